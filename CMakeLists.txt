@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(partialmodel VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A model checker for designs that still have open decisions")
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests and the benchmarks" ON)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    # Assertions guard verdicts and cost little, so a release keeps them.
+    set(CMAKE_CXX_FLAGS_RELEASE -O2)
+endif()
+
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(cryptominisat5 5.11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(lib)
+partialmodel_add_subdirectories(tools)
+include(cmake/Install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,48 @@
+#include "api/model_data.hpp"
+
+#include <algorithm>
+
+namespace partialmodel {
+namespace {
+
+std::vector<std::string> namesOf(const model::Network& network, model::Role role) {
+    std::vector<std::string> names;
+    for (const model::Process& process : network.processes) {
+        if (process.role == role) {
+            names.push_back(process.name);
+        }
+    }
+    return names;
+}
+
+} // namespace
+
+const std::string& Model::system() const {
+    return data_->model.system;
+}
+
+const std::vector<std::string>& Model::systems() const {
+    return data_->model.systems;
+}
+
+std::vector<std::string> Model::properties() const {
+    std::vector<std::string> names;
+    for (const model::Property& property : data_->model.properties) {
+        names.push_back(property.name);
+    }
+    return names;
+}
+
+std::vector<std::string> Model::threads() const {
+    return namesOf(data_->model.network, model::Role::Thread);
+}
+
+std::vector<std::string> Model::protocols() const {
+    return namesOf(data_->model.network, model::Role::Protocol);
+}
+
+const std::vector<Diagnostic>& Model::diagnostics() const {
+    return data_->model.diagnostics;
+}
+
+} // namespace partialmodel

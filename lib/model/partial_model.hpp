@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/property.hpp"
+
+#include <map>
+
+namespace partialmodel::model {
+
+/// The most values that one decision may have.
+inline constexpr int maxDecisionValues = 65'536;
+
+/// Decision `i` is variable `i` of the network's formulas, which has its domain.
+struct Decision {
+    /// As `require` and `--assume` spell it.
+    std::string name;
+    /// The names that `@Label` gave to values.
+    std::map<int, std::string> valueNames;
+    Location where;
+};
+
+struct Constraint {
+    logic::Formula holds;
+    /// The source of a `require` or an assumption, or the rule that it stands for.
+    std::string text;
+    Location where;
+};
+
+enum class Notation : std::uint8_t { Fsp, Archface };
+
+/// What the top of an FSP system asks to be done before its size is read off. Properties ignore it.
+enum class Modifier : std::uint8_t { None, Minimal, Deterministic, Property };
+
+struct PartialModel {
+    Notation notation = Notation::Fsp;
+    Sources sources;
+    std::string system;
+    std::vector<std::string> systems;
+    Modifier modifier = Modifier::None;
+    std::vector<Decision> decisions;
+    /// Φ_M is their conjunction.
+    std::vector<Constraint> constraints;
+    Network network;
+    std::vector<Property> properties;
+    /// Notes and warnings.
+    std::vector<Diagnostic> diagnostics;
+
+    logic::VariableId addDecision(Decision decision, logic::Interval values) {
+        decisions.push_back(std::move(decision));
+        return network.formulas.addVariable(values);
+    }
+};
+
+} // namespace partialmodel::model

@@ -1,0 +1,96 @@
+#include "support/budget.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <mutex>
+
+namespace partialmodel {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t workBetweenChecks = 4096;
+
+std::size_t residentBytes() {
+    std::size_t mapped = 0;
+    std::size_t resident = 0;
+    std::ifstream("/proc/self/statm") >> mapped >> resident;
+    return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+} // namespace
+
+struct Budget::Shared {
+    Control control;
+    std::size_t residentAtStart = residentBytes();
+    std::mutex reporting;
+    Clock::time_point nextReport = Clock::now() + 100ms;
+};
+
+Budget::Budget(const Control& control) : shared_(std::make_shared<Shared>()), nextMemoryCheck_(Clock::now() + 10ms) {
+    shared_->control = control;
+}
+
+void Budget::check() const {
+    untilCheck_ = workBetweenChecks;
+    if (expired()) {
+        throw Interrupted(shared_->control.stop.stop_requested() ? "cancelled" : "the time limit was reached");
+    }
+    if (hook_) {
+        hook_();
+    }
+    if (const auto now = Clock::now(); now >= nextMemoryCheck_) {
+        nextMemoryCheck_ = now + 10ms;
+        reserve(0);
+    }
+}
+
+bool Budget::expired() const {
+    const Control& control = shared_->control;
+    return control.stop.stop_requested() || (control.deadline && Clock::now() >= *control.deadline);
+}
+
+void Budget::reserve(std::size_t bytes) const {
+    const std::size_t needed = residentBytes() + bytes;
+    if (needed > shared_->residentAtStart && needed - shared_->residentAtStart > memoryLimit()) {
+        throw Interrupted(fmt::format("the memory limit of {} MB was reached", memoryLimit() >> 20U));
+    }
+}
+
+std::size_t Budget::memoryLimit() const {
+    return shared_->control.memoryLimit;
+}
+
+void Budget::report(const std::function<std::string()>& describe) const {
+    if (!shared_->control.onProgress) {
+        return;
+    }
+    const std::scoped_lock lock(shared_->reporting);
+    if (const auto now = Clock::now(); now >= shared_->nextReport) {
+        shared_->nextReport = now + 100ms;
+        shared_->control.onProgress(describe());
+    }
+}
+
+Budget Budget::withHook(std::function<void()> hook) const {
+    Budget copy = *this;
+    copy.hook_ = [outer = hook_, inner = std::move(hook)] {
+        if (outer) {
+            outer();
+        }
+        inner();
+    };
+    return copy;
+}
+
+Budget Budget::withTimeLimit(Clock::duration limit) const {
+    return withHook([end = Clock::now() + limit] {
+        if (Clock::now() >= end) {
+            throw Interrupted("the time set aside for it ran out");
+        }
+    });
+}
+
+} // namespace partialmodel

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <partialmodel/control.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace partialmodel {
+
+/// One thread's view of a caller's `Control`. Long loops call `tick` or `check`, which throw `Interrupted`.
+/// Give each thread its own copy.
+class Budget {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    explicit Budget(const Control& control = {});
+
+    /// For inner loops: as cheap as a subtraction. `work` is in units of roughly ten nanoseconds.
+    void tick(std::size_t work = 1) const {
+        untilCheck_ -= static_cast<std::int64_t>(work);
+        if (untilCheck_ < 0) {
+            check();
+        }
+    }
+    void check() const;
+    /// Whether the caller cancelled or the deadline passed. Other limits end only the attempt that met them.
+    bool expired() const;
+    /// Throws unless this much more memory fits within the limit.
+    void reserve(std::size_t bytes) const;
+    std::size_t memoryLimit() const;
+
+    /// Passes `describe()` to the caller, if one listens and it is time to.
+    void report(const std::function<std::string()>& describe) const;
+
+    /// A copy whose `check` also calls `hook`, which may wait or throw.
+    Budget withHook(std::function<void()> hook) const;
+    /// A copy that also runs out after this long.
+    Budget withTimeLimit(Clock::duration limit) const;
+
+private:
+    struct Shared;
+    std::shared_ptr<Shared> shared_;
+    std::function<void()> hook_;
+    mutable std::int64_t untilCheck_ = 0;
+    mutable Clock::time_point nextMemoryCheck_;
+};
+
+} // namespace partialmodel
