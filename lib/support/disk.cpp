@@ -1,4 +1,4 @@
-#include "support/files.hpp"
+#include "support/disk.hpp"
 
 #include <partialmodel/diagnostic.hpp>
 

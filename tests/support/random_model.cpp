@@ -1,0 +1,235 @@
+#include "support/random_model.hpp"
+
+#include "api/model_data.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+namespace partialmodel::testing {
+namespace {
+
+using namespace model;
+using logic::Formula;
+
+class Generator {
+public:
+    explicit Generator(std::uint64_t seed) : random_(seed) {}
+
+    PartialModel generate() {
+        model_.system = "RANDOM";
+        for (unsigned i = 0, count = below(5); i < count; ++i) {
+            const int low = static_cast<int>(below(2));
+            model_.addDecision({fmt::format("D{}", i)}, {low, low + (oneIn(4) ? 2 : 1)});
+        }
+        if (oneIn(3)) {
+            const Formula first = condition();
+            model_.constraints.push_back({formulas().either(first, condition()), "a random constraint"});
+        }
+        addNetwork();
+        model_.properties = {{"deadlock", DeadlockFreedom{}},    {"safety", Safety{}}, {"progress", threadProgress()},
+                             {"GOAL", Progress{{randomGoal()}}}, {"LTL1", formula()},  {"LTL2", formula()}};
+        validate(model_.network);
+        return std::move(model_);
+    }
+
+private:
+    unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
+    bool oneIn(unsigned odds) { return below(odds) == 0; }
+    logic::Formulas& formulas() { return model_.network.formulas; }
+
+    Formula condition() {
+        if (model_.decisions.empty()) {
+            return logic::always;
+        }
+        const unsigned decision = below(model_.decisions.size());
+        const logic::Interval domain = formulas().domains()[decision];
+        Formula result = formulas().equals(decision, domain.low + static_cast<int>(below(domain.size())));
+        if (oneIn(4)) {
+            result = formulas().both(result, condition());
+        }
+        return oneIn(2) ? result : !result;
+    }
+
+    void addNetwork() {
+        Network& network = model_.network;
+        network.processes.resize(1 + below(4));
+        network.canFinish = oneIn(3);
+        const bool priority = oneIn(5);
+        for (ActionId action = 0, count = 2 + below(3 * network.processes.size()); action < count; ++action) {
+            const Visibility hidden = oneIn(2) ? Visibility::Internal : Visibility::HiddenAtTop;
+            network.actions.push_back(
+                {fmt::format("a{}", action), oneIn(6) ? hidden : Visibility::Visible, priority && oneIn(3)});
+            for (unsigned party = 0, parties = oneIn(8) ? 3 : 1 + below(2); party < parties; ++party) {
+                network.processes[below(network.processes.size())].alphabet.push_back(action);
+            }
+        }
+        const bool errors = oneIn(2);
+        for (std::size_t id = 0; id < network.processes.size(); ++id) {
+            network.processes[id].name = fmt::format("P{}", id);
+            fill(network.processes[id], errors && oneIn(2));
+        }
+    }
+
+    /// A cycle with chords, since wholly random graphs nearly always deadlock at once.
+    void fill(Process& process, bool errors) {
+        const unsigned states = 1 + below(5);
+        process.mustFinish = model_.network.canFinish && !oneIn(3);
+        for (StateId state = 0; state < states; ++state) {
+            const bool isEnd = process.mustFinish && state + 1 == states;
+            const Formula finished = !isEnd ? logic::never : oneIn(2) ? logic::always : condition();
+            process.states.push_back({fmt::format("S{}", state), finished});
+            const unsigned edges = process.alphabet.empty() ? 0 : 1 + below(3);
+            for (unsigned edge = 0; edge < edges; ++edge) {
+                const bool onCycle = edge == 0;
+                const StateId to = onCycle ? (state + 1) % states : errors && oneIn(4) ? errorState : below(states);
+                const Formula guard = oneIn(onCycle ? 5 : 2) ? condition() : logic::always;
+                const ActionId action = process.alphabet[(onCycle ? state : below(64)) % process.alphabet.size()];
+                process.transitions.push_back({state, action, to, formulas().both(guard, !finished)});
+            }
+        }
+        if (states > 1 && oneIn(8)) {
+            const Formula guard = condition();
+            process.starts = {{0, guard}, {1 + below(states - 1), !guard}};
+        }
+        normalise(process, formulas());
+    }
+
+    std::vector<ActionId> someActions() {
+        std::vector<ActionId> chosen;
+        const std::vector<Action>& actions = model_.network.actions;
+        const unsigned surely = below(actions.size());
+        for (ActionId action = 0; action < actions.size(); ++action) {
+            if (actions[action].visibility != Visibility::Internal && (action == surely || oneIn(6))) {
+                chosen.push_back(action);
+            }
+        }
+        return chosen;
+    }
+
+    Progress::Goal randomGoal() {
+        Progress::Goal goal{"GOAL", someActions()};
+        if (oneIn(2)) {
+            goal.onlyIf = someActions();
+        }
+        return goal;
+    }
+
+    /// Archface-U's kind of progress, or else LTSA's default.
+    Progress threadProgress() {
+        Progress progress;
+        const std::vector<Process>& processes = model_.network.processes;
+        if (oneIn(3)) {
+            return defaultProgress(model_.network);
+        }
+        for (ProcessId id = 0; id < processes.size(); ++id) {
+            if (processes[id].mustFinish || (!model_.network.canFinish && oneIn(2))) {
+                progress.goals.push_back({processes[id].name, processes[id].alphabet, std::nullopt, id});
+            }
+        }
+        return progress;
+    }
+
+    Temporal formula() {
+        Temporal temporal;
+        for (unsigned i = 0; i < 2; ++i) {
+            Fluent fluent{fmt::format("F{}", i), someActions()};
+            std::ranges::set_difference(someActions(), fluent.initiating, std::back_inserter(fluent.terminating));
+            fluent.initially = oneIn(5) ? condition() : Formula::constant(oneIn(2));
+            temporal.fluents.push_back(std::move(fluent));
+        }
+        const std::uint32_t body = addNode(temporal, 1 + below(3));
+        if (oneIn(3)) {
+            temporal.nodes.push_back({Temporal::Op::Always, {body}});
+        }
+        return temporal;
+    }
+
+    std::uint32_t addNode(Temporal& temporal, unsigned depth) {
+        using enum Temporal::Op;
+        Temporal::Node node;
+        if (depth > 0) {
+            constexpr std::array unary{Not, Next, Always, Eventually, Always, Eventually};
+            constexpr std::array binary{And, Or, Implies, Iff, Until, WeakUntil};
+            const bool isUnary = oneIn(2);
+            node.op = (isUnary ? unary : binary).at(below(unary.size()));
+            node.operands.push_back(addNode(temporal, depth - 1));
+            if (!isUnary) {
+                node.operands.push_back(addNode(temporal, below(depth)));
+            }
+        } else if (oneIn(8)) {
+            node.condition = condition();
+        } else if (oneIn(2)) {
+            node = {.op = Fluent, .fluent = below(temporal.fluents.size())};
+        } else {
+            node = {.op = Actions, .actions = someActions()};
+        }
+        temporal.nodes.push_back(std::move(node));
+        return static_cast<std::uint32_t>(temporal.nodes.size() - 1);
+    }
+
+    std::mt19937_64 random_;
+    PartialModel model_;
+};
+
+std::string show(const logic::Formulas& formulas, Formula formula) {
+    std::vector<std::string> parts;
+    if (formulas.isAtom(formula)) {
+        const logic::Atom& atom = formulas.atom(formula);
+        parts.push_back(fmt::format("D{}:{}..{}", atom.variable, atom.values.low, atom.values.high));
+    }
+    for (const Formula operand : formulas.operands(formula)) {
+        parts.push_back(show(formulas, operand));
+    }
+    return fmt::format("{}({})", formula.negated() ? "!" : "", fmt::join(parts, " & "));
+}
+
+std::uint64_t setting(const char* name, std::uint64_t usual) {
+    const char* text = std::getenv(name);
+    return text == nullptr ? usual : std::stoull(text);
+}
+
+} // namespace
+
+PartialModel randomModel(std::uint64_t seed) {
+    return Generator(seed).generate();
+}
+
+Model publish(PartialModel model) {
+    return Model(std::make_shared<Model::Data>(Model::Data{std::move(model)}));
+}
+
+std::string describe(const PartialModel& model) {
+    const Network& network = model.network;
+    std::string text = fmt::format("can finish: {}\n", network.canFinish);
+    for (const Constraint& constraint : model.constraints) {
+        text += fmt::format("require {}\n", show(network.formulas, constraint.holds));
+    }
+    for (const Process& process : network.processes) {
+        text += fmt::format("{} alphabet {{{}}} must finish: {}, last state ends: {}\n", process.name,
+                            fmt::join(process.alphabet, ","), process.mustFinish,
+                            show(network.formulas, process.states.back().finished));
+        for (const Start& start : process.starts) {
+            text += fmt::format("  start {} {}\n", start.state, show(network.formulas, start.guard));
+        }
+        for (const Transition& t : process.transitions) {
+            const Action& action = network.actions[t.action];
+            text += fmt::format("  {} -{}{}-> {} {}\n", t.from, action.name, action.urgent ? " (urgent)" : "",
+                                static_cast<int>(t.to), show(network.formulas, t.guard));
+        }
+    }
+    return text;
+}
+
+void forEachSeed(std::uint64_t usualCount, const std::function<void(std::uint64_t)>& test) {
+    const std::uint64_t first = setting("PARTIALMODEL_SEED", 1);
+    const std::uint64_t end = first + setting("PARTIALMODEL_SEEDS", usualCount);
+    for (std::uint64_t seed = first; seed < end && !::testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("PARTIALMODEL_SEED={}", seed));
+        EXPECT_NO_THROW(test(seed));
+    }
+}
+
+} // namespace partialmodel::testing

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/partial_model.hpp"
+
+#include <partialmodel/model.hpp>
+
+#include <functional>
+
+namespace partialmodel::testing {
+
+/// A small model with guards, constraints, and by turns priority, hidden actions, ERROR, END and guarded starts. Its
+/// properties are `deadlock`, `safety`, `progress`, `GOAL`, and the formulas `LTL1` and `LTL2`.
+model::PartialModel randomModel(std::uint64_t seed);
+
+Model publish(model::PartialModel model);
+
+/// The model as text, for the message of a failed test.
+std::string describe(const model::PartialModel& model);
+
+/// Calls `test` with `usualCount` seeds, and stops at the first that fails. The environment variables
+/// PARTIALMODEL_SEED and PARTIALMODEL_SEEDS set the first seed and the count.
+void forEachSeed(std::uint64_t usualCount, const std::function<void(std::uint64_t)>& test);
+
+} // namespace partialmodel::testing
