@@ -1,0 +1,287 @@
+#include "syntax/conditions.hpp"
+
+#include "logic/design_space.hpp"
+#include "support/suggest.hpp"
+#include "syntax/parse.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace partialmodel::syntax {
+namespace {
+
+using logic::Formula;
+using logic::VariableId;
+
+bool isComparison(Operator op) {
+    return op >= Operator::Equal && op <= Operator::GreaterOrEqual;
+}
+
+/// The comparison that says the same with its sides exchanged.
+Operator mirrored(Operator op) {
+    switch (op) {
+    case Operator::Less:
+        return Operator::Greater;
+    case Operator::LessOrEqual:
+        return Operator::GreaterOrEqual;
+    case Operator::Greater:
+        return Operator::Less;
+    case Operator::GreaterOrEqual:
+        return Operator::LessOrEqual;
+    default:
+        return op;
+    }
+}
+
+} // namespace
+
+Formula Conditions::truth(const Expression& expression, const Scope& scope, Formula given) {
+    pairs_ = 0;
+    const std::size_t earlier = faults_.size();
+    const Formula result = test(evaluate(expression, scope), Operator::NotEqual, expression.span);
+    restrictFaults(earlier, given);
+    return result;
+}
+
+Formula Conditions::positive(const Expression& expression, const Scope& scope) {
+    pairs_ = 0;
+    return test(evaluate(expression, scope), Operator::Greater, expression.span);
+}
+
+void Conditions::require(const Expression& expression, const Scope& scope) {
+    // A constraint must not rule out the designs in which it has no value, or its own faults would go unseen.
+    const std::size_t earlier = faults_.size();
+    std::vector<Formula> allowed{truth(expression, scope)};
+    for (const Fault& fault : std::span(faults_).subspan(earlier)) {
+        allowed.push_back(fault.when);
+    }
+    model::PartialModel& model = evaluator_.model();
+    std::string text(textOf(model.sources, expression.span));
+    for (const Binding& binding : scope) {
+        text +=
+            fmt::format("{} {} = {}", &binding == scope.data() ? " for" : ",", binding.name, toString(binding.value));
+    }
+    model.constraints.push_back({formulas_.any(allowed), std::move(text), expression.span.begin});
+}
+
+void Conditions::assume(const std::vector<std::string>& assumptions) {
+    model::PartialModel& model = evaluator_.model();
+    for (const std::string& text : assumptions) {
+        const model::FileId file = model.sources.add("--assume", text);
+        require(readExpression({model.sources, file, model.diagnostics, evaluator_.budget()}), {});
+    }
+}
+
+void Conditions::rejectFaults() const {
+    if (faults_.empty()) {
+        return;
+    }
+    logic::DesignSpace space(formulas_, {}, evaluator_.budget());
+    std::optional<logic::DesignSet> designs;
+    for (const Fault& fault : faults_) {
+        if (space.of(fault.when) == logic::noDesigns) {
+            continue;
+        }
+        if (!designs) {
+            std::vector<logic::DesignSet> allowed;
+            for (const model::Constraint& constraint : evaluator_.model().constraints) {
+                allowed.push_back(space.of(constraint.holds));
+            }
+            designs = space.all(std::move(allowed));
+        }
+        if (space.both(space.of(fault.when), *designs) != logic::noDesigns) {
+            evaluator_.fail(fault.where, fmt::format("{} in some designs; test for them first, or rule them out with "
+                                                     "'require'",
+                                                     fault.message));
+        }
+    }
+}
+
+std::optional<VariableId> Conditions::findDecision(const std::string& name) {
+    for (const auto& declared = evaluator_.model().decisions; indexed_ < declared.size(); ++indexed_) {
+        decisions_.emplace(declared[indexed_].name, indexed_);
+    }
+    const auto found = decisions_.find(name);
+    return found == decisions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Conditions::Term Conditions::evaluate(const Expression& expression, const Scope& scope) {
+    evaluator_.budget().tick();
+    switch (expression.kind) {
+    case Expression::Kind::Name:
+        return named(expression, scope, nullptr);
+    case Expression::Kind::Chain:
+        return expression.operands[1].joinedBy <= Operator::And ? connect(expression, scope) : chain(expression, scope);
+    case Expression::Kind::Negate:
+        return combine(Value(0), Operator::Minus, evaluate(expression.operands[0], scope), expression.span);
+    case Expression::Kind::Not:
+        return combine(evaluate(expression.operands[0], scope), Operator::LessOrEqual, Value(0), expression.span);
+    default:
+        return evaluator_.value(expression, scope);
+    }
+}
+
+Conditions::Term Conditions::named(const Expression& name, const Scope& scope, const Term* comparedWith) {
+    std::vector<std::string> valueNames;
+    if (const VariableId* decision = std::get_if<VariableId>(comparedWith)) {
+        for (const auto& [value, valueName] : evaluator_.model().decisions[*decision].valueNames) {
+            if (valueName == name.name) {
+                return Value(value);
+            }
+            valueNames.push_back(valueName);
+        }
+    }
+    if (const Value* known = evaluator_.find(name.name, scope)) {
+        return *known;
+    }
+    if (const auto decision = findDecision(evaluator_.spell(name, scope))) {
+        return Term(std::in_place_type<VariableId>, *decision);
+    }
+    if (const std::string hint = didYouMean(name.name, valueNames); !hint.empty()) {
+        evaluator_.fail(name.span, fmt::format("unknown value '{}'{}", name.name, hint));
+    }
+    evaluator_.failOnName(name, scope);
+}
+
+Conditions::Term Conditions::chain(const Expression& expression, const Scope& scope) {
+    const auto beside = [&](const Expression& operand, Operator op, const Term& other) {
+        return operand.kind == Expression::Kind::Name && isComparison(op) ? named(operand, scope, &other)
+                                                                          : evaluate(operand, scope);
+    };
+    const Expression& first = expression.operands[0];
+    const Expression& second = expression.operands[1];
+    // The value name may come first, as in `draft == quality`.
+    const bool valueFirst = first.kind == Expression::Kind::Name && evaluator_.find(first.name, scope) == nullptr &&
+                            !findDecision(evaluator_.spell(first, scope)) && second.kind == Expression::Kind::Name &&
+                            findDecision(evaluator_.spell(second, scope));
+    Term result = valueFirst ? beside(first, second.joinedBy, evaluate(second, scope)) : evaluate(first, scope);
+    for (const Expression& operand : std::span(expression.operands).subspan(1)) {
+        result = combine(result, operand.joinedBy, beside(operand, operand.joinedBy, result), operand.span);
+    }
+    return result;
+}
+
+/// A chain of `&&` or of `||`. An operand is evaluated only in the designs that the earlier ones leave open.
+Conditions::Term Conditions::connect(const Expression& expression, const Scope& scope) {
+    const bool isAnd = expression.operands[1].joinedBy == Operator::And;
+    std::vector<Formula> open;
+    for (const Expression& operand : expression.operands) {
+        const std::size_t earlier = faults_.size();
+        const Formula holds = test(evaluate(operand, scope), Operator::NotEqual, operand.span);
+        if (faults_.size() > earlier) {
+            open = {formulas_.all(open)};
+            restrictFaults(earlier, open.front());
+        }
+        open.push_back(isAnd ? holds : !holds);
+        if (open.back() == logic::never) {
+            break;
+        }
+    }
+    const Formula holds = isAnd ? formulas_.all(open) : !formulas_.all(open);
+    if (holds == logic::always || holds == logic::never) {
+        return Value(holds == logic::always ? 1 : 0);
+    }
+    return Cases{{0, !holds}, {1, holds}};
+}
+
+Conditions::Term Conditions::combine(const Term& left, Operator op, const Term& right, Span where) {
+    if (std::holds_alternative<Value>(left) && std::holds_alternative<Value>(right)) {
+        return evaluator_.combine(std::get<Value>(left), op, std::get<Value>(right), where);
+    }
+    const bool decisionFirst = std::holds_alternative<VariableId>(left);
+    if (isComparison(op) && (decisionFirst || std::holds_alternative<VariableId>(right))) {
+        const VariableId decision = std::get<VariableId>(decisionFirst ? left : right);
+        std::vector<Formula> ways;
+        for (const auto& [value, when] : casesOf(decisionFirst ? right : left, where)) {
+            ways.push_back(formulas_.both(when, compare(decision, decisionFirst ? op : mirrored(op), value)));
+        }
+        const Formula holds = formulas_.any(ways);
+        return Cases{{0, !holds}, {1, holds}};
+    }
+    const Cases lefts = casesOf(left, where);
+    const Cases rights = casesOf(right, where);
+    pairs_ += std::ssize(lefts) * std::ssize(rights);
+    if (pairs_ > maxValuePairs) {
+        evaluator_.fail(where, fmt::format("the arithmetic on decisions here combines more than the limit of {} pairs "
+                                           "of values",
+                                           maxValuePairs));
+    }
+    std::map<int, std::vector<Formula>> ways;
+    for (const auto& [a, whenA] : lefts) {
+        for (const auto& [b, whenB] : rights) {
+            evaluator_.budget().tick(20);
+            const Formula when = formulas_.both(whenA, whenB);
+            if (const Outcome outcome = apply(op, a, b); outcome.fault != nullptr) {
+                faults_.push_back({when, outcome.fault, where});
+            } else if (when != logic::never) {
+                ways[outcome.value].push_back(when);
+            }
+        }
+    }
+    Cases result;
+    for (const auto& [value, whens] : ways) {
+        result.emplace_back(value, ways.size() == 1 ? logic::always : formulas_.any(whens));
+    }
+    return result;
+}
+
+Formula Conditions::compare(VariableId decision, Operator op, int value) {
+    using Limits = std::numeric_limits<int>;
+    switch (op) {
+    case Operator::Equal:
+        return formulas_.equals(decision, value);
+    case Operator::NotEqual:
+        return !formulas_.equals(decision, value);
+    case Operator::Less:
+        return !formulas_.within(decision, {value, Limits::max()});
+    case Operator::LessOrEqual:
+        return formulas_.within(decision, {Limits::min(), value});
+    case Operator::Greater:
+        return !formulas_.within(decision, {Limits::min(), value});
+    default:
+        return formulas_.within(decision, {value, Limits::max()});
+    }
+}
+
+/// The designs in which a term compares so with 0.
+Formula Conditions::test(const Term& term, Operator op, Span where) {
+    if (const auto* decision = std::get_if<VariableId>(&term)) {
+        return compare(*decision, op, 0);
+    }
+    if (const int* number = std::get_if<int>(std::get_if<Value>(&term))) {
+        return Formula::constant(apply(op, *number, 0).value != 0);
+    }
+    std::vector<Formula> ways;
+    for (const auto& [value, when] : casesOf(term, where)) {
+        ways.push_back(apply(op, value, 0).value != 0 ? when : logic::never);
+    }
+    return formulas_.any(ways);
+}
+
+Conditions::Cases Conditions::casesOf(const Term& term, Span where) {
+    if (const auto* value = std::get_if<Value>(&term)) {
+        if (!std::holds_alternative<int>(*value)) {
+            evaluator_.fail(where, fmt::format("expected a number, but found the label '{}'", toString(*value)));
+        }
+        return {{std::get<int>(*value), logic::always}};
+    }
+    if (const auto* decision = std::get_if<VariableId>(&term)) {
+        Cases cases;
+        const logic::Interval domain = formulas_.domains()[*decision];
+        evaluator_.budget().tick(10 * domain.size());
+        for (std::int64_t value = domain.low; value <= domain.high; ++value) {
+            cases.emplace_back(value, formulas_.equals(*decision, static_cast<int>(value)));
+        }
+        return cases;
+    }
+    return std::get<Cases>(term);
+}
+
+void Conditions::restrictFaults(std::size_t first, Formula given) {
+    for (Fault& fault : std::span(faults_).subspan(first)) {
+        fault.when = formulas_.both(fault.when, given);
+    }
+}
+
+} // namespace partialmodel::syntax

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "syntax/evaluator.hpp"
+
+namespace partialmodel::syntax {
+
+/// The most pairs of values that the arithmetic on decisions in one expression may combine.
+inline constexpr std::int64_t maxValuePairs = 4'000'000;
+
+/// Turns expressions over a model's decisions into formulas. A name is a variable or constant if there is one, else
+/// the decision that is so spelt, else a value name of the decision that it is compared with.
+///
+/// Arithmetic may fail under some values of the decisions only, as `10 / D` does. Such faults are collected, and
+/// `rejectFaults` makes an error of any that a design can meet.
+class Conditions {
+public:
+    explicit Conditions(Evaluator& evaluator) : evaluator_(evaluator), formulas_(evaluator.model().network.formulas) {}
+
+    /// The designs in which the expression is not 0. It is only evaluated in those of `given`.
+    logic::Formula truth(const Expression& expression, const Scope& scope, logic::Formula given = logic::always);
+    /// The designs in which it is above 0, which is LTSA's test for `rigid` and `initially`.
+    logic::Formula positive(const Expression& expression, const Scope& scope);
+    /// Adds a constraint to the model, with the expression's source and the scope's values as its text.
+    void require(const Expression& expression, const Scope& scope);
+    /// Adds each text to the model's sources as `--assume`, and requires it.
+    void assume(const std::vector<std::string>& assumptions);
+    /// Call once, when the model has all its decisions, guards and constraints.
+    void rejectFaults() const;
+
+    std::optional<logic::VariableId> findDecision(const std::string& name);
+
+private:
+    /// Values with the designs that give them, which do not overlap.
+    using Cases = std::vector<std::pair<int, logic::Formula>>;
+    using Term = std::variant<Value, logic::VariableId, Cases>;
+    struct Fault {
+        logic::Formula when;
+        const char* message;
+        Span where;
+    };
+
+    Term evaluate(const Expression& expression, const Scope& scope);
+    Term named(const Expression& name, const Scope& scope, const Term* comparedWith);
+    Term chain(const Expression& expression, const Scope& scope);
+    Term connect(const Expression& expression, const Scope& scope);
+    Term combine(const Term& left, Operator op, const Term& right, Span where);
+    logic::Formula compare(logic::VariableId decision, Operator op, int value);
+    logic::Formula test(const Term& term, Operator op, Span where);
+    Cases casesOf(const Term& term, Span where);
+    void restrictFaults(std::size_t first, logic::Formula given);
+
+    Evaluator& evaluator_;
+    logic::Formulas& formulas_;
+    std::unordered_map<std::string, logic::VariableId> decisions_;
+    logic::VariableId indexed_ = 0;
+    std::vector<Fault> faults_;
+    std::int64_t pairs_ = 0;
+};
+
+} // namespace partialmodel::syntax

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "support/budget.hpp"
+#include "syntax/tree.hpp"
+
+namespace partialmodel::syntax {
+
+/// How deep brackets, operators and references between formulas may nest.
+inline constexpr int maxNesting = 256;
+
+using Iterator = const char*;
+
+struct Token {
+    enum class Kind : std::uint8_t { End, Word, Number, Quoted, Symbol };
+    Kind kind = Kind::End;
+    std::string_view text;
+};
+
+/// The state of the parsers while they read one text: its tokens, the depth, and what they missed.
+class Input {
+public:
+    /// The arguments must outlive it. Warnings go to `diagnostics`.
+    Input(const model::Sources& sources, model::FileId file, std::vector<Diagnostic>& diagnostics,
+          const Budget& budget);
+
+    Iterator begin() const { return text_.begin(); }
+    Iterator end() const { return text_.end(); }
+    /// The longest token after any spaces and comments. Throws at a character that starts none.
+    Token peek(Iterator at);
+    Span span(Iterator first, Iterator last);
+    int valueOf(Token number);
+
+    /// Notes that `what` could have come next. A syntax error lists those that were missed furthest into the text.
+    void miss(Iterator at, std::string_view what, bool literal);
+    /// How many things were missed at this place; `forgetMissed` goes back to that.
+    std::size_t missedAt(Iterator at) const { return at == furthest_ ? missed_.size() : 0; }
+    void forgetMissed(Iterator at, std::size_t kept);
+
+    /// These throw `InputError`.
+    [[noreturn]] void failOnMissed();
+    [[noreturn]] void fail(Iterator at, std::string message);
+
+    void enter(Iterator at);
+    void leave() { --depth_; }
+
+private:
+    model::Location locate(Iterator at) const { return {file_, static_cast<std::uint32_t>(at - begin())}; }
+    Iterator skip(Iterator at);
+
+    const model::Sources& sources_;
+    model::FileId file_;
+    std::vector<Diagnostic>& diagnostics_;
+    const Budget& budget_;
+    std::string_view text_;
+    Iterator peekedAt_ = nullptr;
+    Token peeked_;
+    Iterator furthest_;
+    std::vector<std::pair<std::string_view, bool>> missed_;
+    int depth_ = 0;
+    bool warnedOfComment_ = false;
+};
+
+} // namespace partialmodel::syntax

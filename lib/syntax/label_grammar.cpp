@@ -1,0 +1,60 @@
+#include "syntax/grammar.hpp"
+
+namespace partialmodel::syntax {
+namespace {
+
+using Kind = LabelPart::Kind;
+
+constexpr auto is(Kind kind) {
+    return assign(&LabelPart::kind, kind);
+}
+constexpr auto named = [](auto& context) { x3::_val(context).name = std::move(x3::_attr(context).text); };
+constexpr auto member = onto(&LabelPart::members);
+constexpr auto bound = onto(&LabelPart::bounds);
+constexpr auto part = onto(&Label::parts);
+constexpr auto subtract = [](auto& context) {
+    LabelPart difference{.kind = Kind::Difference};
+    difference.members.push_back({{x3::_val(context)}, x3::_val(context).span});
+    difference.members.push_back(std::move(x3::_attr(context)));
+    x3::_val(context) = std::move(difference);
+};
+
+const x3::rule<struct SetId, LabelPart> set;
+const x3::rule<struct IndexId, LabelPart> index;
+const x3::rule<struct ElementId, LabelPart> element;
+
+const auto braces = token("{")[is(Kind::Set)] > (label[member] % token(",")) > token("}");
+const auto set_def = spanned(braces | upperName[named]);
+const auto index_def =
+    spanned(token("[")[is(Kind::Index)] > -described("", &(name >> token(":")) >> name[named] >> token(":")) >
+            (described("", braces) | (expression[bound] >> -(token("..") > expression[bound]))) > token("]"));
+const auto element_def =
+    spanned(described("an action label", (set[become] >> -(described("", token("\\")) > labelSet[subtract])) |
+                                             name[named] | index[become]));
+
+BOOST_SPIRIT_DEFINE(set, index, element)
+
+} // namespace
+
+bool parseLabel(Input& input, Iterator& at, Label& result) {
+    const auto parts = x3::rule<struct LabelId, Label>() =
+        spanned(element[part] >> *described("", (token(".") >> element[part]) | index[part]));
+    return run(input, at, nested(parts), result);
+}
+
+bool parseLabelSet(Input& input, Iterator& at, Label& result) {
+    return run(input, at, x3::rule<struct LabelId, Label>() = spanned(described("a set of actions", set[part])),
+               result);
+}
+
+bool parseIndices(Input& input, Iterator& at, Label& result) {
+    return run(input, at, x3::rule<struct LabelId, Label>() = spanned(+index[part]), result);
+}
+
+bool parseSet(Input& input, Iterator& at, SetDefinition& result) {
+    const auto definition = x3::rule<struct DefinitionId, SetDefinition>() =
+        spanned(upperName[into(&SetDefinition::name)] > token("=") > label[into(&SetDefinition::members)]);
+    return run(input, at, definition, result);
+}
+
+} // namespace partialmodel::syntax

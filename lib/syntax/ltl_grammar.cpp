@@ -1,0 +1,77 @@
+#include "syntax/grammar.hpp"
+
+namespace partialmodel::syntax {
+namespace {
+
+using Op = Ltl::Op;
+
+constexpr auto is(Op op) {
+    return assign(&Ltl::op, op);
+}
+constexpr auto operand = onto(&Ltl::operands);
+/// An operand that met no operator stands for itself.
+constexpr auto unwrap = [](auto& context) {
+    if (Ltl& formula = x3::_val(context); formula.operands.size() == 1) {
+        formula = Ltl(std::move(formula.operands.front()));
+    }
+};
+
+const x3::rule<struct UnaryId, Ltl> unary;
+const x3::rule<struct ConjunctionId, Ltl> conjunction;
+const x3::rule<struct BinaryId, Ltl> binary;
+const x3::rule<struct DisjunctionId, Ltl> disjunction;
+
+const auto prefixOperator = token("!")[is(Op::Not)] | token("[]")[is(Op::Always)] | token("<>")[is(Op::Eventually)] |
+                            (token("X") >> !token(".") >> x3::eps[is(Op::Next)]);
+const auto quantifier =
+    (token("forall") >> &token("[") >> x3::eps[is(Op::And)]) | (token("exists") >> &token("[") >> x3::eps[is(Op::Or)]);
+const auto binaryOperator = token("->")[is(Op::Implies)] | token("<->")[is(Op::Iff)] | token("U")[is(Op::Until)] |
+                            token("W")[is(Op::WeakUntil)];
+
+const auto unary_def = spanned(described(
+    "a formula", (prefixOperator > nested(unary)[operand]) | (token("(") > nested(disjunction)[become] > token(")")) |
+                     (quantifier > indices[into(&Ltl::label)] > nested(unary)[operand]) |
+                     (token("rigid")[is(Op::Rigid)] > arithmetic[onto(&Ltl::arguments)]) |
+                     (label[into(&Ltl::label)] >> -described("", arguments[into(&Ltl::arguments)]))));
+const auto conjunction_def = spanned(unary[operand] >> *(token("&&")[is(Op::And)] > unary[operand]) >> x3::eps[unwrap]);
+const auto binary_def =
+    spanned(conjunction[operand] >> -(described("a temporal operator", binaryOperator) > conjunction[operand] >
+                                      -described("", &(token("->") | token("<->") | token("U") | token("W")) >>
+                                                         refuse("U, W, -> and <-> do not chain; add brackets"))) >>
+            x3::eps[unwrap]);
+const auto disjunction_def =
+    spanned(binary[operand] >> *(token("||")[is(Op::Or)] > binary[operand]) >> x3::eps[unwrap]);
+
+BOOST_SPIRIT_DEFINE(unary, conjunction, binary, disjunction)
+
+} // namespace
+
+bool parseLtl(Input& input, Iterator& at, Ltl& result) {
+    return run(input, at, disjunction, result);
+}
+
+bool parseFluent(Input& input, Iterator& at, FluentDefinition& result) {
+    using Fluent = FluentDefinition;
+    const auto fluent = x3::rule<struct FluentId, Fluent>() =
+        spanned(upperName[into(&Fluent::name)] > -indices[into(&Fluent::indices)] > token("=") > token("<") >
+                label[into(&Fluent::initiating)] > token(",") > label[into(&Fluent::terminating)] > token(">") >
+                -(token("initially") > arithmetic[into(&Fluent::initially)]));
+    return run(input, at, fluent, result);
+}
+
+bool parseAssert(Input& input, Iterator& at, AssertDefinition& result) {
+    using Assert = AssertDefinition;
+    const auto assertion = x3::rule<struct AssertId, Assert>() =
+        spanned(upperName[into(&Assert::name)] > -indices[into(&Assert::indices)] >
+                -parameters[into(&Assert::parameters)] > token("=") > unary[into(&Assert::formula)] >
+                -described("", (token("+") > labelSet[into(&Assert::extension)]) |
+                                   (&(token("&&") | token("->") | token("<->")) >>
+                                    refuse("put brackets round a formula that has a binary operator"))));
+    return run(input, at, assertion, result);
+}
+
+Ltl readLtl(Input input) {
+    return readAll(input, ltl);
+}
+
+} // namespace partialmodel::syntax
