@@ -1,0 +1,22 @@
+#pragma once
+
+#include "lts/lts.hpp"
+#include "model/network.hpp"
+
+namespace partialmodel::lts {
+
+/// The classes of a process's states under strong bisimulation, with guards as part of the labels. They are numbered
+/// in the order of their lowest states.
+Classes alikeStates(const model::Process& process, const Budget& budget);
+
+/// The process with only the lowest state of each of those classes.
+model::Process merged(const model::Process& process, const Classes& alike, logic::Formulas& formulas);
+
+/// The starts, moved to their states' classes, with one start for each class.
+std::vector<model::Start> mergedStarts(const model::Process& process, const Classes& classes,
+                                       logic::Formulas& formulas);
+
+/// A process's name, role, alphabet and place, without states.
+model::Process outlineOf(const model::Process& process);
+
+} // namespace partialmodel::lts
