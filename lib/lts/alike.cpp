@@ -34,7 +34,7 @@ Classes alikeStates(const model::Process& process, const Budget& budget) {
     if (offersDiffer(process)) {
         return Classes::discrete(static_cast<State>(process.states.size()));
     }
-    Classes classes = strongBisimulation(withGuards(process, std::nullopt, budget).lts, budget);
+    Classes classes = strongBisimulation(withGuards(process, {}, budget).lts, budget);
     // ERROR is the last state, and alone in the last class.
     classes.of.pop_back();
     --classes.count;

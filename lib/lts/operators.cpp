@@ -73,7 +73,7 @@ void addCase(model::Process& whole, const model::Process& operand, const Case& f
     const State error = lts.marked(errorMark).value_or(noState);
     const auto offset = static_cast<model::StateId>(whole.states.size());
     const auto numberOf = [&](State state) {
-        return state == error ? model::errorState : offset + state - (state > error ? 1 : 0);
+        return state == error ? model::errorState : offset + withoutError(state, error);
     };
     if (lts.start == error) {
         whole.starts.push_back({offset, from.guard});

@@ -44,12 +44,15 @@ Derived inDesign(const model::Process& process, const Holds& holds, const Labell
     return view;
 }
 
-GuardedView withGuards(const model::Process& process, std::optional<model::ActionId> silent, const Budget& budget) {
+GuardedView withGuards(const model::Process& process, std::span<const model::ActionId> hidden, const Budget& budget) {
     GuardedView view;
     IndexTable table;
     const auto labelOf = [&](model::ActionId action, logic::Formula guard) {
-        if (action == silent && guard == logic::always) {
-            return tau;
+        if (std::ranges::binary_search(hidden, action)) {
+            if (guard == logic::always) {
+                return tau;
+            }
+            action = hidden.front();
         }
         const auto fresh = static_cast<Label>(view.meanings.size());
         const Label found = table.findOrAdd(mix(mix(0, action), guard.code()), fresh, [&](Label label) {

@@ -14,6 +14,11 @@ using Labelling = std::function<Label(model::ActionId)>;
 /// What a process reaches in one design, with all its ENDs as one. ERROR's origin is `model::errorState`.
 Derived inDesign(const model::Process& process, const Holds& holds, const Labelling& labelOf, const Budget& budget);
 
+/// A state's number in a process, where ERROR is no state. `error` may be `noState`.
+constexpr model::StateId withoutError(State state, State error) {
+    return state == error ? model::errorState : state - (state > error ? 1 : 0);
+}
+
 /// A process in all designs at once, with its states' numbers, and ERROR after them. An action is another label under
 /// each guard, and so is being at an END; so what is equivalent here is equivalent in every design.
 struct GuardedView {
@@ -29,7 +34,7 @@ struct GuardedView {
     std::vector<Meaning> meanings;
 };
 
-/// The action `silent` is `tau` where it has no guard.
-GuardedView withGuards(const model::Process& process, std::optional<model::ActionId> silent, const Budget& budget);
+/// The `hidden` actions, which must be ascending, are `tau` where they have no guard, and else the first of them.
+GuardedView withGuards(const model::Process& process, std::span<const model::ActionId> hidden, const Budget& budget);
 
 } // namespace partialmodel::lts
