@@ -1,6 +1,5 @@
 #include "syntax/conditions.hpp"
 
-#include "logic/design_space.hpp"
 #include "support/suggest.hpp"
 #include "syntax/parse.hpp"
 
@@ -73,11 +72,19 @@ void Conditions::assume(const std::vector<std::string>& assumptions) {
     }
 }
 
-void Conditions::rejectFaults() const {
-    if (faults_.empty()) {
-        return;
+void Conditions::forbid(Formula when, std::string message, Span where) {
+    if (when == logic::always) {
+        evaluator_.fail(where, std::move(message));
     }
+    faults_.push_back({when, std::move(message), where});
+}
+
+void Conditions::rejectFaults() const {
     logic::DesignSpace space(formulas_, {}, evaluator_.budget());
+    rejectFaults(space);
+}
+
+void Conditions::rejectFaults(logic::DesignSpace& space) const {
     std::optional<logic::DesignSet> designs;
     for (const Fault& fault : faults_) {
         if (space.of(fault.when) == logic::noDesigns) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "logic/design_space.hpp"
 #include "syntax/evaluator.hpp"
 
 namespace partialmodel::syntax {
@@ -24,8 +25,11 @@ public:
     void require(const Expression& expression, const Scope& scope);
     /// Adds each text to the model's sources as `--assume`, and requires it.
     void assume(const std::vector<std::string>& assumptions);
+    /// Records a fault that is an error if a design lies in `when`.
+    void forbid(logic::Formula when, std::string message, Span where);
     /// Call once, when the model has all its decisions, guards and constraints.
     void rejectFaults() const;
+    void rejectFaults(logic::DesignSpace& space) const;
 
     std::optional<logic::VariableId> findDecision(const std::string& name);
 
@@ -35,7 +39,7 @@ private:
     using Term = std::variant<Value, logic::VariableId, Cases>;
     struct Fault {
         logic::Formula when;
-        const char* message;
+        std::string message;
         Span where;
     };
 

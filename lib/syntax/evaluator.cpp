@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 #include <utility>
 
 namespace partialmodel::syntax {
@@ -58,6 +59,19 @@ std::int64_t applyWide(Operator op, std::int64_t left, std::int64_t right) {
 std::string toString(const Value& value) {
     const int* number = std::get_if<int>(&value);
     return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
+}
+
+std::string toSource(const Value& value) {
+    if (std::holds_alternative<int>(value)) {
+        return toString(value);
+    }
+    std::string source = "'";
+    std::istringstream parts(toString(value));
+    for (std::string part; std::getline(parts, part, '.');) {
+        source +=
+            std::holds_alternative<int>(valueOfLabel(part)) ? '[' + part + ']' : (source == "'" ? "" : ".") + part;
+    }
+    return source;
 }
 
 Value valueOfLabel(const std::string& label) {
@@ -193,7 +207,7 @@ std::string Evaluator::spell(const Expression& name, const Scope& scope) const {
     for (const char next : name.name) {
         spelt += next;
         if (next == '[' && index != name.operands.end()) {
-            spelt += toString(value(*index++, scope));
+            spelt += toSource(value(*index++, scope));
         }
     }
     return spelt;

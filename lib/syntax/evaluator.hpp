@@ -19,6 +19,8 @@ inline constexpr std::size_t maxLabelLength = 4'096;
 /// A number, or a label that does not spell one.
 using Value = std::variant<int, std::string>;
 std::string toString(const Value& value);
+/// As an expression spells it: `3` or `'in[2].get`.
+std::string toSource(const Value& value);
 Value valueOfLabel(const std::string& label);
 
 struct Binding {
@@ -40,6 +42,8 @@ Outcome apply(Operator op, int left, int right);
 
 /// What a part in square or curly brackets ranges over.
 using Domain = std::variant<logic::Interval, std::vector<std::string>>;
+std::int64_t sizeOf(const Domain& domain);
+std::string memberOf(const Domain& domain, std::int64_t position);
 
 /// A model's constants, ranges and sets, and the values of expressions and labels that no decision enters.
 /// Every fault throws `InputError`.
@@ -69,6 +73,8 @@ public:
     /// Calls `visit` with each label in turn, such as `in.2.get`, while `scope` also holds the variables that it binds.
     /// A label without parts has one, which is empty.
     void expand(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const;
+    /// The same as a list, for a caller that recurses.
+    std::vector<std::pair<std::string, Scope>> instances(const Label& label, Scope scope) const;
     /// The same labels, without repeats.
     std::vector<std::string> labels(const Label& label, const Scope& scope) const;
     /// A single value is a domain too.
@@ -79,6 +85,7 @@ public:
     [[noreturn]] void failOnName(const Expression& name, const Scope& scope) const;
     /// Only the first warning about each place is kept.
     void warn(Span where, std::string message);
+    bool hasWarned(Span where) const { return warned_.contains(where.begin); }
 
     model::PartialModel& model() const { return model_; }
     const Budget& budget() const { return budget_; }

@@ -36,12 +36,21 @@ constexpr int precedenceOf(Operator op) {
     return spellings[static_cast<std::size_t>(op)].precedence;
 }
 
+/// Whether `NAME =` or `NAME(NAME =` comes next, so that a `||` before it starts a composite.
+bool definitionAhead(Input& input, Iterator at) {
+    return run(input, at,
+               described("", x3::omit[upperName] >> -(described("", token("(")) >> x3::omit[upperName]) >>
+                                 described("", token("="))),
+               x3::unused);
+}
+
 /// Any operator that binds at least as tightly as `loosest`. Errors do not offer it.
 constexpr auto operatorFrom(Operator loosest) {
     const auto read = [loosest](Input& input, Iterator& at, Operator& result) {
         const std::string_view text = input.peek(at).text;
         const auto* found = std::ranges::find(spellings, text, &Spelling::text);
-        if (found == spellings.end() || found->precedence < precedenceOf(loosest)) {
+        if (found == spellings.end() || found->precedence < precedenceOf(loosest) ||
+            (text == "||" && definitionAhead(input, text.end()))) {
             return false;
         }
         result = static_cast<Operator>(found - spellings.begin());

@@ -24,6 +24,16 @@ struct OrderedSet {
 
 } // namespace
 
+std::int64_t sizeOf(const Domain& domain) {
+    const auto* range = std::get_if<logic::Interval>(&domain);
+    return range != nullptr ? std::max<std::int64_t>(range->size(), 0) : std::ssize(std::get<1>(domain));
+}
+
+std::string memberOf(const Domain& domain, std::int64_t position) {
+    const auto* range = std::get_if<logic::Interval>(&domain);
+    return range != nullptr ? std::to_string(range->low + position) : std::get<1>(domain)[position];
+}
+
 void Evaluator::define(const RangeDefinition& range) {
     define(range.name, logic::Interval{integer(range.low, {}), integer(range.high, {})});
 }
@@ -127,16 +137,14 @@ void Evaluator::expandFrom(std::span<const LabelPart> parts, Scope& scope, std::
     }
     const LabelPart& part = parts.front();
     const Domain members = domain(part, scope);
-    const auto* range = std::get_if<logic::Interval>(&members);
-    const auto* words = std::get_if<std::vector<std::string>>(&members);
-    const std::int64_t size = range != nullptr ? range->size() : std::ssize(*words);
+    const std::int64_t size = sizeOf(members);
     if (size * siblings > maxExpansion) {
         fail(part.span, fmt::format("this stands for more than the limit of {} labels or indices", maxExpansion));
     }
-    const bool binds = part.kind != Kind::Word && !part.name.empty();
+    const bool binds = !part.variable().empty();
     const std::size_t length = prefix.size();
     for (std::int64_t at = 0; at < size; ++at) {
-        const std::string word = range != nullptr ? std::to_string(range->low + at) : (*words)[at];
+        const std::string word = memberOf(members, at);
         prefix.append(length == 0 ? "" : ".").append(word);
         if (prefix.size() > maxLabelLength) {
             fail(part.span, fmt::format("this label is longer than the limit of {} bytes", maxLabelLength));
@@ -150,6 +158,12 @@ void Evaluator::expandFrom(std::span<const LabelPart> parts, Scope& scope, std::
         }
         prefix.resize(length);
     }
+}
+
+std::vector<std::pair<std::string, Scope>> Evaluator::instances(const Label& label, Scope scope) const {
+    std::vector<std::pair<std::string, Scope>> result;
+    expand(label, scope, [&](const std::string& member) { result.emplace_back(member, scope); });
+    return result;
 }
 
 std::vector<std::string> Evaluator::labels(const Label& label, const Scope& scope) const {

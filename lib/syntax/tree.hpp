@@ -101,6 +101,8 @@ struct LabelPart {
     std::vector<Expression> bounds;
     std::vector<Label> members;
     Span span;
+
+    std::string_view variable() const { return kind == Kind::Word ? std::string_view() : name; }
 };
 
 /// `NAME = value`, as a constant or as a parameter with its default.

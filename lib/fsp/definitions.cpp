@@ -1,0 +1,364 @@
+#include "fsp/definitions.hpp"
+
+#include "fsp/aut.hpp"
+#include "fsp/constraint.hpp"
+#include "fsp/operators.hpp"
+#include "fsp/primitive.hpp"
+#include "support/suggest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace partialmodel::fsp {
+namespace {
+
+const std::vector<syntax::Constant> noParameters;
+
+std::string nameOf(const Call& call, const Scope& parameters) {
+    std::string name = call.name.text;
+    for (std::size_t at = 0; at < call.arguments.size(); ++at) {
+        name += (at == 0 ? '(' : ',') + syntax::toString(parameters[at].value);
+    }
+    return call.arguments.empty() ? name : name + ')';
+}
+
+std::string nameOf(const std::vector<std::string>& sharers) {
+    if (sharers.size() > 4) {
+        return fmt::format("{{{},...,{}}}", sharers.front(), sharers.back());
+    }
+    std::string list;
+    for (const std::string& sharer : sharers) {
+        list += (list.empty() ? "" : ",") + sharer;
+    }
+    return '{' + list + '}';
+}
+
+/// Whether the operators of a composite do not distribute over its members.
+bool needsProduct(const ProcessDefinition& composite) {
+    return composite.minimal || composite.deterministic || composite.property || !composite.priority.parts.empty();
+}
+
+void makeNamesDistinct(std::vector<Process>& processes) {
+    std::unordered_map<std::string, int> seen;
+    for (Process& process : processes) {
+        if (const int copy = ++seen[process.name]; copy > 1) {
+            process.name += fmt::format("#{}", copy);
+        }
+    }
+}
+
+} // namespace
+
+/// One level of recursion.
+class Definitions::Descent {
+public:
+    Descent(Definitions& owner, Span where, int levels = 1) : depth_(owner.depth_), levels_(levels) {
+        if ((depth_ += levels_) > maxDefinitionDepth) {
+            owner.context_.evaluator.fail(where,
+                                          fmt::format("definitions nest here deeper than the limit of {} levels; "
+                                                      "does a recursion lack its base case?",
+                                                      maxDefinitionDepth));
+        }
+    }
+    Descent(const Descent&) = delete;
+    Descent& operator=(const Descent&) = delete;
+    ~Descent() { depth_ -= levels_; }
+
+private:
+    int& depth_;
+    int levels_;
+};
+
+Definitions::Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context)
+    : assertions_(assertions), context_(context) {
+    for (const Declaration& declaration : declarations) {
+        if (const auto* process = std::get_if<ProcessDefinition>(&declaration.what)) {
+            entries_.push_back(
+                {&process->name, &process->parameters, &declaration, process->composition ? process : nullptr});
+        } else if (const auto* constraint = std::get_if<ConstraintDefinition>(&declaration.what)) {
+            entries_.push_back({&constraint->definition.name, &constraint->definition.parameters, &declaration});
+        } else if (const auto* import = std::get_if<Import>(&declaration.what)) {
+            entries_.push_back({&import->name, &noParameters, &declaration});
+        } else {
+            continue;
+        }
+        // A composite may share its name with a process, which is then what other definitions mean by it.
+        const Entry& entry = entries_.back();
+        if (!byName_.emplace((entry.composite != nullptr ? "||" : "") + entry.name->text, entries_.size() - 1).second) {
+            context.evaluator.fail(entry.name->span, fmt::format("{} is defined twice", entry.name->text));
+        }
+    }
+}
+
+const Definitions::Entry& Definitions::find(const Name& name) const {
+    for (const char* kind : {"", "||"}) {
+        if (const auto found = byName_.find(kind + name.text); found != byName_.end()) {
+            return entries_[found->second];
+        }
+    }
+    context_.evaluator.fail(name.span, fmt::format("unknown process '{}'{}", name.text,
+                                                   didYouMean(name.text, context_.evaluator.model().systems)));
+}
+
+const Definitions::Entry& Definitions::choose(const std::string& requested) const {
+    const model::PartialModel& model = context_.evaluator.model();
+    if (entries_.empty()) {
+        model.sources.fail({0, 0}, "the model defines no process");
+    }
+    const Entry* best = nullptr;
+    const auto rank = [](const Entry& entry) {
+        return entry.composite != nullptr                                              ? 2
+               : std::holds_alternative<ConstraintDefinition>(entry.declaration->what) ? 0
+                                                                                       : 1;
+    };
+    for (const Entry& entry : entries_) {
+        if ((requested.empty() || entry.name->text == requested) && (best == nullptr || rank(entry) >= rank(*best))) {
+            best = &entry;
+        }
+    }
+    if (best == nullptr) {
+        throw InputError(
+            fmt::format("the model has no process '{}'{}", requested, didYouMean(requested, model.systems)));
+    }
+    return *best;
+}
+
+void Definitions::lowerSystem(const std::string& requested) {
+    model::PartialModel& model = context_.evaluator.model();
+    for (const Entry& entry : entries_) {
+        if (&find(*entry.name) == &entry) {
+            model.systems.push_back(entry.name->text);
+        }
+    }
+    const Entry& system = choose(requested);
+    model.system = system.name->text;
+    const Scope parameters = context_.evaluator.bind(*system.parameters, {}, {}, *system.name);
+    Assembly assembly;
+    if (const ProcessDefinition* composite = system.composite) {
+        assembly = assemble(membersOf(*composite, parameters), urgencyOf(*composite, parameters), context_);
+        const Hider hider(*composite, parameters, context_);
+        for (std::size_t action = 0; action < assembly.actions.size(); ++action) {
+            if (hider.hides(assembly.actions[action])) {
+                assembly.network.actions[action].visibility = model::Visibility::HiddenAtTop;
+            }
+        }
+        model.modifier = composite->property        ? model::Modifier::Property
+                         : composite->deterministic ? model::Modifier::Deterministic
+                         : composite->minimal       ? model::Modifier::Minimal
+                                                    : model::Modifier::None;
+    } else {
+        Members members;
+        members.push_back({lowerSingle(system, parameters, model.system)});
+        assembly = assemble(std::move(members), nullptr, context_);
+    }
+    if (assembly.network.processes.empty()) {
+        context_.evaluator.fail(system.name->span, fmt::format("the system {} has no processes", model.system));
+    }
+    makeNamesDistinct(assembly.network.processes);
+    model.network.actions = std::move(assembly.network.actions);
+    model.network.processes = std::move(assembly.network.processes);
+    model.network.canFinish = assembly.network.canFinish;
+}
+
+Members Definitions::instantiate(const Call& call, const Scope& scope) {
+    const Entry& entry = find(call.name);
+    const Scope parameters = context_.evaluator.bind(*entry.parameters, call.arguments, scope, call.name);
+    const std::string name = nameOf(call, parameters);
+    if (++copies_ > maxCopies) {
+        context_.evaluator.fail(call.name.span, fmt::format("the system needs more than the limit of {} copies of "
+                                                            "definitions",
+                                                            maxCopies));
+    }
+    if (!underWay_.insert(name).second) {
+        context_.evaluator.fail(call.name.span, fmt::format("{} is defined in terms of itself", name));
+    }
+    Members members;
+    if (entry.composite != nullptr && !needsProduct(*entry.composite)) {
+        members = membersOf(*entry.composite, parameters);
+        if (entry.composite->compose || !entry.composite->hiding.parts.empty()) {
+            seal(members, context_);
+            Hider hide(*entry.composite, parameters, context_);
+            for (Member& member : members) {
+                hide(member.process);
+            }
+        }
+    } else {
+        auto known = singles_.find(name);
+        if (known == singles_.end()) {
+            known = singles_.emplace(name, lowerSingle(entry, parameters, name)).first;
+        } else {
+            context_.grow(sizeOf(known->second), call.name.span);
+        }
+        Hider{context_}(members.emplace_back(Member{known->second}).process);
+    }
+    underWay_.erase(name);
+    return members;
+}
+
+const Process& Definitions::sequential(const Call& call, const Scope& scope) {
+    // The expansion of a process takes more of the stack than a bracket does.
+    const Descent descent(*this, call.name.span, 4);
+    const std::string name =
+        nameOf(call, context_.evaluator.bind(*find(call.name).parameters, call.arguments, scope, call.name));
+    if (const auto known = sequentials_.find(name); known != sequentials_.end()) {
+        return known->second;
+    }
+    Members members = instantiate(call, scope);
+    Process process;
+    if (members.size() == 1) {
+        process = std::move(members.front().process);
+    } else if (!members.empty()) {
+        process = compose(std::move(members), nullptr, {name, call.name.span}, context_);
+    }
+    if (!process.mustFinish) {
+        context_.evaluator.fail(call.name.span, fmt::format("{} never reaches END, so nothing can follow it", name));
+    }
+    return sequentials_[name] = std::move(process);
+}
+
+Process Definitions::lowerSingle(const Entry& entry, const Scope& parameters, const std::string& name) {
+    if (const ProcessDefinition* composite = entry.composite) {
+        Members members = membersOf(*composite, parameters);
+        if (members.empty()) {
+            context_.evaluator.fail(entry.name->span, fmt::format("{} has no processes", name));
+        }
+        Process process =
+            compose(std::move(members), urgencyOf(*composite, parameters), {name, entry.name->span}, context_);
+        Hider(*composite, parameters, context_)(process);
+        if (composite->deterministic || composite->property) {
+            reduce(process, lts::Operator::Deterministic, context_);
+        } else if (composite->minimal) {
+            reduce(process, lts::Operator::MinimalComposite, context_);
+        }
+        if (composite->property) {
+            makeProperty(process, context_);
+        }
+        return process;
+    }
+    const auto& what = entry.declaration->what;
+    if (const auto* primitive = std::get_if<ProcessDefinition>(&what)) {
+        return lowerPrimitive(*primitive, parameters, name);
+    }
+    Process process = std::holds_alternative<Import>(what)
+                          ? importAut(std::get<Import>(what), context_)
+                          : monitorOf(std::get<ConstraintDefinition>(what), parameters, assertions_, context_);
+    process.name = name;
+    return process;
+}
+
+Process Definitions::lowerPrimitive(const ProcessDefinition& definition, const Scope& parameters,
+                                    const std::string& name) {
+    Process process = expandPrimitive(
+        definition, parameters, [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); },
+        context_);
+    process.name = name;
+    if (!definition.relabellings.empty()) {
+        rename(process, Relation(definition.relabellings, parameters, context_.evaluator), definition.name.span,
+               context_);
+    }
+    if (!definition.hiding.parts.empty()) {
+        Hider(definition, parameters, context_)(process);
+    }
+    if (definition.property) {
+        requireDeterministic(process, context_);
+        makeProperty(process, context_);
+    }
+    if (definition.minimal) {
+        reduce(process, lts::Operator::MinimalProcess, context_);
+    }
+    if (definition.deterministic) {
+        reduce(process, lts::Operator::Deterministic, context_);
+    }
+    return process;
+}
+
+Members Definitions::membersOf(const ProcessDefinition& composite, const Scope& parameters) {
+    Operands operands;
+    lower(*composite.composition, parameters, operands);
+    Members members;
+    for (Members& operand : operands) {
+        std::ranges::move(operand, std::back_inserter(members));
+    }
+    return members;
+}
+
+Urgency Definitions::urgencyOf(const ProcessDefinition& composite, const Scope& parameters) const {
+    if (composite.priority.parts.empty()) {
+        return nullptr;
+    }
+    return [this, &composite, listed = PrefixSet(composite.priority, parameters, context_.evaluator)](ActionId action) {
+        return (!context_.isInternal(action) && listed.contains(context_.nameOf(action))) == composite.priorityIsHigh;
+    };
+}
+
+void Definitions::lower(const Composition& composition, const Scope& scope, Operands& result) {
+    const Descent descent(*this, composition.span);
+    context_.grow(1, composition.span);
+    if (composition.kind == Composition::Kind::Conditional) {
+        const std::size_t taken = context_.evaluator.integer(composition.condition, scope) != 0 ? 0 : 1;
+        if (taken < composition.operands.size()) {
+            lower(composition.operands[taken], scope, result);
+        }
+    } else if (composition.kind == Composition::Kind::Forall) {
+        for (const auto& [index, inner] : context_.evaluator.instances(composition.ranges, scope)) {
+            lower(composition.operands.front(), inner, result);
+        }
+    } else {
+        lowerLabelled(composition, scope, result);
+    }
+}
+
+void Definitions::lowerLabelled(const Composition& composition, const Scope& scope, Operands& result) {
+    const auto prefixFrom = [&](std::size_t first, std::span<const std::string> prefixes, const std::string& shown) {
+        for (Members& operand : std::span(result).subspan(first)) {
+            for (Member& member : operand) {
+                addPrefixes(member.process, prefixes, composition.span, context_);
+                member.process.name.insert(0, shown);
+            }
+        }
+    };
+    const std::size_t first = result.size();
+    for (const auto& [prefix, inner] : context_.evaluator.instances(composition.prefix, scope)) {
+        const std::size_t firstOfCopy = result.size();
+        if (composition.kind == Composition::Kind::Call) {
+            result.push_back(instantiate(composition.call, inner));
+        }
+        for (const Composition& operand : composition.operands) {
+            lower(operand, inner, result);
+        }
+        if (!prefix.empty()) {
+            prefixFrom(firstOfCopy, {&prefix, 1}, prefix + ':');
+        }
+    }
+    if (!composition.sharing.parts.empty()) {
+        if (const auto sharers = context_.evaluator.labels(composition.sharing, scope); !sharers.empty()) {
+            prefixFrom(first, sharers, nameOf(sharers) + "::");
+        }
+    }
+    if (!composition.relabellings.empty()) {
+        const Relation relation(composition.relabellings, scope, context_.evaluator);
+        for (Members& operand : std::span(result).subspan(first)) {
+            relabel(operand, relation, composition);
+        }
+    }
+}
+
+/// As in LTSA, a named composite is renamed as a whole, so two of its actions that get one label do not synchronise.
+void Definitions::relabel(Members& members, const Relation& relation, const Composition& composition) {
+    const std::optional<bool> clash = members.size() > 1 ? wouldSynchronise(members, relation, context_) : std::nullopt;
+    if (clash == true) {
+        const std::string name = composition.kind == Composition::Kind::Call
+                                     ? composition.call.name.text
+                                     : "(" + members.front().process.name + " || ...)";
+        Process product = compose(std::move(members), nullptr, {name, composition.span}, context_);
+        members = {{std::move(product)}};
+    } else if (clash) {
+        seal(members, context_);
+    }
+    for (Member& member : members) {
+        rename(member.process, std::cref(relation), composition.span, context_);
+    }
+}
+
+} // namespace partialmodel::fsp

@@ -1,0 +1,209 @@
+#include "fsp/draft.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace partialmodel::fsp {
+namespace {
+
+using logic::DesignSet;
+using model::errorState;
+
+/// Whether some values of the decisions let a process reach an END.
+bool reachesEnd(const Process& process, Context& context) {
+    if (std::ranges::all_of(process.states, [](const auto& state) { return state.finished == logic::never; })) {
+        return false;
+    }
+    logic::DesignSpace& space = context.space;
+    std::vector<DesignSet> reached(process.states.size(), logic::noDesigns);
+    std::deque<StateId> pending;
+    const auto reach = [&](StateId state, DesignSet designs) {
+        context.budget.tick();
+        if (state != errorState && !space.includes(reached[state], designs)) {
+            reached[state] = space.either(reached[state], designs);
+            pending.push_back(state);
+        }
+    };
+    for (const model::Start& start : process.starts) {
+        reach(start.state, space.of(start.guard));
+    }
+    for (; !pending.empty(); pending.pop_front()) {
+        const StateId state = pending.front();
+        if (space.both(reached[state], space.of(process.states[state].finished)) != logic::noDesigns) {
+            return true;
+        }
+        for (const model::Transition& transition : process.leaving(state)) {
+            reach(transition.to, space.both(reached[state], space.of(transition.guard)));
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+StateId Draft::addState(std::string name, Span where, Formula finished) {
+    if (draft_.states.size() >= maxProcessStates) {
+        context_.evaluator.fail(where,
+                                fmt::format("this process has more than the limit of {} states", maxProcessStates));
+    }
+    context_.grow(1, where);
+    draft_.states.push_back({std::move(name), finished, where.begin});
+    jumps_.emplace_back();
+    return static_cast<StateId>(jumps_.size() - 1);
+}
+
+void Draft::addTransition(const model::Transition& transition) {
+    context_.grow(1, spanAt(transition.where));
+    draft_.transitions.push_back(transition);
+}
+
+void Draft::addJump(StateId from, StateId to, Formula guard) {
+    if (guard != logic::never) {
+        jumps_[from].push_back({to, guard});
+    }
+}
+
+StateId Draft::insert(const Process& process, StateId next, Span where) {
+    const StateId entry = addState(process.name, where);
+    const StateId first = entry + 1;
+    for (const model::LocalState& state : process.states) {
+        addJump(addState(state.name, spanAt(state.where)), next, state.finished);
+    }
+    for (const model::Start& start : process.starts) {
+        addJump(entry, first + start.state, start.guard);
+    }
+    for (model::Transition transition : process.transitions) {
+        transition.from += first;
+        transition.to += transition.to == errorState ? 0 : first;
+        addTransition(transition);
+    }
+    return entry;
+}
+
+/// Points each unguarded jump at the end of its chain. A cycle of them becomes a state without moves.
+void Draft::shortenChains() {
+    enum class Mark : std::uint8_t { New, OnPath, Done };
+    std::vector<Mark> marks(jumps_.size());
+    const auto isAlias = [&](StateId state) { return !isPlain(state) && jumps_[state].front().guard == logic::always; };
+    std::vector<StateId> path;
+    for (StateId first = 0; first < jumps_.size(); ++first) {
+        context_.budget.tick();
+        StateId end = first;
+        for (; isAlias(end) && marks[end] == Mark::New; end = jumps_[end].front().state) {
+            marks[end] = Mark::OnPath;
+            path.push_back(end);
+        }
+        if (isAlias(end) && marks[end] == Mark::OnPath) {
+            warnOfCycle(end);
+            jumps_[end].clear();
+        } else if (isAlias(end)) {
+            end = jumps_[end].front().state;
+        }
+        for (const StateId state : path) {
+            marks[state] = Mark::Done;
+            if (state != end) {
+                jumps_[state] = {{end}};
+            }
+        }
+        path.clear();
+    }
+}
+
+/// Where a state's jumps end, for every value of the decisions.
+const Draft::Ways& Draft::landings(StateId entry) {
+    if (!isPlain(entry) && jumps_[entry].front().guard == logic::always) {
+        if (isPlain(jumps_[entry].front().state)) {
+            return jumps_[entry];
+        }
+        entry = jumps_[entry].front().state;
+    }
+    const auto [known, fresh] = landings_.try_emplace(entry);
+    if (fresh) {
+        known->second = followGuardedJumps(entry);
+    }
+    return known->second;
+}
+
+Draft::Ways Draft::followGuardedJumps(StateId entry) {
+    logic::DesignSpace& space = context_.space;
+    std::map<StateId, DesignSet> reached{{entry, logic::allDesigns}};
+    for (std::deque<StateId> pending{entry}; !pending.empty(); pending.pop_front()) {
+        for (const model::Start& jump : jumps_[pending.front()]) {
+            context_.budget.tick(10);
+            const DesignSet designs = space.both(reached[pending.front()], space.of(jump.guard));
+            if (DesignSet& known = reached[jump.state]; !space.includes(known, designs)) {
+                known = space.either(known, designs);
+                if (!isPlain(jump.state)) {
+                    pending.push_back(jump.state);
+                }
+            }
+        }
+    }
+    Ways ways;
+    DesignSet circling = logic::allDesigns;
+    for (auto [state, designs] : reached) {
+        for (const model::Start& jump : isPlain(state) ? Ways() : jumps_[state]) {
+            designs = space.minus(designs, space.of(jump.guard));
+        }
+        if (designs != logic::noDesigns) {
+            circling = space.minus(circling, designs);
+            ways.push_back({state, space.toFormula(designs, context_.formulas)});
+        }
+    }
+    if (circling != logic::noDesigns) {
+        warnOfCycle(entry);
+        ways.push_back({entry, space.toFormula(circling, context_.formulas)});
+    }
+    return ways;
+}
+
+void Draft::warnOfCycle(StateId state) {
+    const model::LocalState& local = draft_.states[state];
+    context_.evaluator.warn(spanAt(local.where),
+                            fmt::format("{} can lead round a cycle without an action; it is then STOP", local.name));
+}
+
+Process Draft::finish(StateId start, Span where) {
+    normalise(draft_, context_.formulas);
+    shortenChains();
+    Process result{.starts = {}, .where = where.begin};
+    std::vector<StateId> order;
+    std::vector<StateId> numbers(jumps_.size(), errorState);
+    const auto land = [&](StateId target, const auto& visit) {
+        const model::Start direct{target};
+        for (const model::Start& way : isPlain(target) ? std::span(&direct, 1) : std::span(landings(target))) {
+            if (way.state != errorState && numbers[way.state] == errorState) {
+                numbers[way.state] = static_cast<StateId>(order.size());
+                order.push_back(way.state);
+                result.states.push_back(draft_.states[way.state]);
+            }
+            visit(way.state == errorState ? errorState : numbers[way.state], way.guard);
+        }
+    };
+    land(start, [&](StateId state, Formula guard) { result.starts.push_back({state, guard}); });
+    for (StateId from = 0; from < order.size(); ++from) {
+        for (const model::Transition& transition : draft_.leaving(order[from])) {
+            context_.budget.tick(2);
+            land(transition.to, [&](StateId to, Formula guard) {
+                const Formula both = context_.formulas.both(transition.guard, guard);
+                context_.grow(guard == logic::always ? 0 : 1, where);
+                result.transitions.push_back(
+                    {from, transition.action, to, context_.possible(both) ? both : logic::never, transition.where});
+            });
+        }
+    }
+    // As in LTSA, a process that starts in ERROR gets there by one tau.
+    if (const auto failing = std::ranges::find(result.starts, errorState, &model::Start::state);
+        failing != result.starts.end()) {
+        failing->state = static_cast<StateId>(result.states.size());
+        result.states.push_back({"ERROR", logic::never, where.begin});
+        result.transitions.push_back({failing->state, context_.internalAction("tau"), errorState, {}, where.begin});
+    }
+    normalise(result, context_.formulas);
+    result.mustFinish = reachesEnd(result, context_);
+    return result;
+}
+
+} // namespace partialmodel::fsp

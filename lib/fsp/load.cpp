@@ -1,0 +1,105 @@
+#include "fsp/load.hpp"
+
+#include "fsp/decisions.hpp"
+#include "fsp/definitions.hpp"
+#include "fsp/parse.hpp"
+
+#include <fmt/core.h>
+
+namespace partialmodel::fsp {
+namespace {
+
+template <class Kind>
+void forEach(const std::vector<Declaration>& declarations, const auto& visit) {
+    for (const Declaration& declaration : declarations) {
+        if (const Kind* found = std::get_if<Kind>(&declaration.what)) {
+            visit(*found);
+        }
+    }
+}
+
+/// Constants, ranges, sets and decisions may each use those before them.
+void defineValues(const std::vector<Declaration>& declarations, syntax::Evaluator& evaluator,
+                  DecisionTable& decisions) {
+    const auto define = [&]<class Kind>(const Kind& definition) {
+        if constexpr (std::is_same_v<Kind, DecisionDefinition>) {
+            decisions.declare(definition);
+        } else if constexpr (requires { evaluator.define(definition); }) {
+            evaluator.define(definition);
+        }
+    };
+    for (const Declaration& declaration : declarations) {
+        std::visit(define, declaration.what);
+    }
+    evaluator.checkOverrides();
+    decisions.checkNames();
+}
+
+syntax::ActionLookup lookupIn(const model::Network& network) {
+    std::unordered_map<std::string_view, ActionId> named;
+    for (ActionId action = 0; action < network.actions.size(); ++action) {
+        if (network.actions[action].visibility != model::Visibility::Internal) {
+            named.emplace(network.actions[action].name, action);
+        }
+    }
+    return [named = std::move(named)](const std::string& label) {
+        const auto found = named.find(label);
+        return found == named.end() ? std::vector<ActionId>() : std::vector{found->second};
+    };
+}
+
+void addProgress(const std::vector<Declaration>& declarations, const syntax::ActionLookup& lookup,
+                 syntax::Evaluator& evaluator) {
+    std::set<std::string> names;
+    forEach<ProgressDefinition>(declarations, [&](const ProgressDefinition& progress) {
+        for (const auto& [index, scope] : evaluator.instances(progress.indices, {})) {
+            const std::string name = progress.name.text + (index.empty() ? "" : ".") + index;
+            if (!names.insert(name).second) {
+                evaluator.fail(progress.name.span, fmt::format("the progress property {} is defined twice", name));
+            }
+            model::Progress::Goal goal{name, actionsOf(progress.actions, scope, lookup, evaluator)};
+            if (!progress.onlyIf.parts.empty()) {
+                goal.onlyIf = actionsOf(progress.onlyIf, scope, lookup, evaluator);
+            }
+            evaluator.model().properties.push_back(
+                {name, model::Progress{{std::move(goal)}}, true, progress.name.span.begin});
+        }
+    });
+}
+
+} // namespace
+
+model::PartialModel load(model::Sources sources, const LoadOptions& options, const Budget& budget) {
+    model::PartialModel model{.notation = model::Notation::Fsp, .sources = std::move(sources)};
+    const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget);
+
+    syntax::Evaluator evaluator(model, budget, options.constants);
+    syntax::Conditions conditions(evaluator);
+    DecisionTable decisions(evaluator, conditions);
+    defineValues(declarations, evaluator, decisions);
+    forEach<Requirement>(declarations, [&](const Requirement& requirement) {
+        Scope scope;
+        evaluator.expand(requirement.ranges, scope,
+                         [&](const std::string&) { conditions.require(requirement.condition, scope); });
+    });
+    conditions.assume(options.assumptions);
+
+    syntax::Assertions assertions(evaluator, conditions);
+    const auto define = [&](const auto& definition) { assertions.define(definition); };
+    forEach<syntax::FluentDefinition>(declarations, define);
+    forEach<syntax::AssertDefinition>(declarations, define);
+
+    Context context(evaluator, conditions, decisions.order());
+    Definitions(declarations, assertions, context).lowerSystem(options.system);
+
+    model.properties.push_back({"deadlock", model::DeadlockFreedom()});
+    model.properties.push_back({"safety", model::Safety()});
+    model.properties.push_back({"progress", model::defaultProgress(model.network), false});
+    const syntax::ActionLookup lookup = lookupIn(model.network);
+    addProgress(declarations, lookup, evaluator);
+    assertions.addProperties(options.formulas, lookup);
+    conditions.rejectFaults(context.space);
+    return model;
+}
+
+} // namespace partialmodel::fsp

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fsp/tree.hpp"
+#include "support/budget.hpp"
+
+namespace partialmodel::fsp {
+
+/// The declarations of all the texts, in order. Throws `InputError`; warnings go to `diagnostics`.
+std::vector<Declaration> parse(const model::Sources& sources, std::vector<Diagnostic>& diagnostics,
+                               const Budget& budget);
+
+} // namespace partialmodel::fsp

@@ -1,0 +1,187 @@
+#include "fsp/primitive.hpp"
+
+#include "fsp/alphabet.hpp"
+#include "fsp/draft.hpp"
+#include "support/suggest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace partialmodel::fsp {
+namespace {
+
+/// Builds states on demand, from the start. As in LTSA, each label of a set gets its own copy of what follows it.
+class Expansion {
+public:
+    Expansion(const ProcessDefinition& definition, const Scope& parameters, const SequentialLookup& sequential,
+              Context& context)
+        : definition_(definition), parameters_(parameters), sequential_(sequential), context_(context),
+          locals_(definition, parameters, context.evaluator), draft_(context) {}
+
+    Process run() {
+        const StateId start = local(definition_.name, {});
+        for (; !pending_.empty(); pending_.pop_front()) {
+            Task& task = pending_.front();
+            if (task.branch != nullptr) {
+                addAction(task, *task.branch, task.action, logic::always);
+            } else {
+                fill(task);
+            }
+        }
+        if (const Label& extension = definition_.extension; !extension.parts.empty()) {
+            for (const std::string& label : context_.evaluator.labels(extension, parameters_)) {
+                alphabet_.insert(context_.action(label, extension.span));
+            }
+        }
+        completeAlphabet(alphabet_, locals_, sequential_, context_);
+        Process process = draft_.finish(start, definition_.name.span);
+        process.alphabet.assign(alphabet_.begin(), alphabet_.end());
+        normalise(process, context_.formulas);
+        return process;
+    }
+
+private:
+    /// A state that is to behave as a body, or else as a branch from one of its later actions on.
+    struct Task {
+        StateId state;
+        /// The state of the local process that it is part of.
+        StateId owner;
+        const Body* body;
+        const Branch* branch;
+        std::size_t action;
+        Scope scope;
+        /// The guards that lead to it within that local process.
+        Formula given;
+    };
+
+    void fill(Task& task) {
+        const Body& body = *task.body;
+        for (const Branch& branch : body.branches) {
+            if (const Formula guard = context_.guardOf(branch, task.scope, task.given); guard != logic::never) {
+                addAction(task, branch, 0, guard);
+            }
+        }
+        if (!body.target.text.empty()) {
+            draft_.addJump(task.state, reference(body, task.scope), logic::always);
+        } else if (!body.arms.empty()) {
+            Formula others = logic::never;
+            std::vector<model::Start> ways;
+            context_.forEachArm(body, task.scope, task.given, [&](const Body* arm, Formula guard) {
+                const Formula given = context_.formulas.both(task.given, guard);
+                ways.push_back({arm == nullptr ? local({"STOP", body.span}, {}) : enter(*arm, task, given, ""), guard});
+            });
+            // No design that gets here takes the other arms, so the last way can have them.
+            for (const model::Start& way : ways) {
+                draft_.addJump(task.state, way.state, &way == &ways.back() ? !others : way.guard);
+                others = context_.formulas.either(others, way.guard);
+            }
+        }
+    }
+
+    void addAction(Task& task, const Branch& branch, std::size_t position, Formula guard) {
+        const Label& label = branch.actions[position];
+        const Formula given = context_.formulas.both(task.given, guard);
+        context_.evaluator.expand(label, task.scope, [&](const std::string& name) {
+            const ActionId action = context_.action(name, label.span);
+            alphabet_.insert(action);
+            StateId to = 0;
+            if (position + 1 == branch.actions.size()) {
+                to = enter(branch.next, task, given, name);
+            } else {
+                to = draft_.addState(nameAfter(task, name), branch.actions[position + 1].span);
+                pending_.push_back({to, task.owner, nullptr, &branch, position + 1, task.scope, given});
+            }
+            draft_.addTransition({task.state, action, to, guard, label.span.begin});
+        });
+    }
+
+    std::string nameAfter(const Task& task, const std::string& action) const {
+        return action.empty() ? draft_.state(task.state).name : draft_.state(task.owner).name + " after " + action;
+    }
+
+    StateId enter(const Body& body, const Task& from, Formula given, const std::string& action) {
+        if (!body.target.text.empty()) {
+            return reference(body, from.scope);
+        }
+        const StateId state = draft_.addState(nameAfter(from, action), body.span);
+        pending_.push_back({state, from.owner, &body, nullptr, 0, from.scope, given});
+        return state;
+    }
+
+    StateId reference(const Body& body, const Scope& scope) {
+        std::vector<syntax::Value> indices;
+        indices.reserve(body.indices.size());
+        for (const Expression& index : body.indices) {
+            indices.push_back(context_.evaluator.value(index, scope));
+        }
+        StateId next = local(body.target, indices);
+        for (auto call = body.sequence.rbegin(); call != body.sequence.rend(); ++call) {
+            next = draft_.insert(sequential_(*call, scope), next, call->name.span);
+        }
+        return next;
+    }
+
+    StateId local(const Name& name, std::span<const syntax::Value> indices) {
+        std::string key = name.text;
+        for (const syntax::Value& index : indices) {
+            key.append(".").append(syntax::toString(index));
+        }
+        if (key == "ERROR") {
+            return model::errorState;
+        }
+        if (const auto known = states_.find(key); known != states_.end()) {
+            return known->second;
+        }
+        std::string shown = name.text;
+        for (const syntax::Value& index : indices) {
+            shown += fmt::format("[{}]", syntax::toSource(index));
+        }
+        std::optional<LocalProcesses::Instance> instance = locals_.find(name.text, indices, key);
+        if (!instance && key != "STOP" && key != "END") {
+            warnOfUndefined(name, shown);
+            return model::errorState;
+        }
+        const StateId state = draft_.addState(std::move(shown), instance ? instance->definition->name.span : name.span,
+                                              Formula::constant(key == "END"));
+        if (instance) {
+            pending_.push_back({state, state, &instance->definition->body, nullptr, 0, std::move(instance->scope)});
+        }
+        return states_[key] = state;
+    }
+
+    void warnOfUndefined(const Name& name, const std::string& shown) {
+        if (context_.evaluator.hasWarned(name.span)) {
+            return;
+        }
+        std::vector<std::string> known{"STOP", "END", "ERROR"};
+        for (const LocalDefinition& other : definition_.locals) {
+            known.push_back(other.name.text);
+        }
+        context_.evaluator.warn(name.span,
+                                std::ranges::find(known, name.text) != known.end()
+                                    ? fmt::format("{} is outside the indices of {}, so it is ERROR", shown, name.text)
+                                    : fmt::format("{} is not a local process of {}, so it is ERROR{}", shown,
+                                                  definition_.name.text, didYouMean(name.text, known)));
+    }
+
+    const ProcessDefinition& definition_;
+    const Scope& parameters_;
+    const SequentialLookup& sequential_;
+    Context& context_;
+    LocalProcesses locals_;
+    Draft draft_;
+    std::unordered_map<std::string, StateId> states_;
+    std::unordered_set<ActionId> alphabet_;
+    std::deque<Task> pending_;
+};
+
+} // namespace
+
+Process expandPrimitive(const ProcessDefinition& definition, const Scope& parameters,
+                        const SequentialLookup& sequential, Context& context) {
+    return Expansion(definition, parameters, sequential, context).run();
+}
+
+} // namespace partialmodel::fsp
