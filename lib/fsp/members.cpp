@@ -80,6 +80,33 @@ Assembly gather(Members members, const Urgency& urgent, Context& context) {
     return result;
 }
 
+/// Like any process, a product has one END.
+void mergeEnds(Process& process, logic::Formulas& formulas) {
+    const auto canEnd = [](const model::LocalState& state) { return state.finished != logic::never; };
+    if (std::ranges::count_if(process.states, canEnd) < 2) {
+        return;
+    }
+    const auto end = static_cast<StateId>(process.states.size());
+    const auto redirect = [&]<class Way>(std::vector<Way>& ways, StateId Way::*target) {
+        for (std::size_t at = ways.size(); at-- > 0;) {
+            if (Way ending = ways[at]; ending.*target != model::errorState && canEnd(process.states[ending.*target])) {
+                const Formula finished = process.states[std::exchange(ending.*target, end)].finished;
+                ways[at].guard = formulas.both(ending.guard, !finished);
+                ending.guard = formulas.both(ending.guard, finished);
+                ways.push_back(ending);
+            }
+        }
+        std::erase_if(ways, [](const Way& way) { return way.guard == logic::never; });
+    };
+    redirect(process.starts, &model::Start::state);
+    redirect(process.transitions, &model::Transition::to);
+    for (model::LocalState& state : process.states) {
+        state.finished = logic::never;
+    }
+    process.states.push_back({"END", logic::always, process.where});
+    normalise(process, formulas);
+}
+
 Process productOf(const Assembly& assembly, const Budget& budget, Context& context) {
     const std::vector<Process>& processes = assembly.network.processes;
     Process product = lts::compose(assembly.network, context.formulas, budget);
@@ -89,6 +116,7 @@ Process productOf(const Assembly& assembly, const Budget& budget, Context& conte
     product.role = onlyProperties ? model::Role::Property : model::Role::Thread;
     product.name = fmt::format("({}{})", processes.front().name, processes.size() > 1 ? " || ..." : "");
     product.where = processes.front().where;
+    mergeEnds(product, context.formulas);
     return product;
 }
 
