@@ -19,7 +19,7 @@ Slot narrower(Slot a, Slot b, const Box& box) {
 
 Slot openNamed(const std::string& name, const Box& box) {
     for (std::size_t slot = box.scope.size(); slot-- > 0;) {
-        if (box.scope[slot].name == name) {
+        if (!name.empty() && box.scope[slot].name == name) {
             return slot < box.ranges.size() && box.ranges[slot].size() > 1 ? Slot(slot) : std::nullopt;
         }
     }

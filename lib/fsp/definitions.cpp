@@ -70,8 +70,9 @@ private:
     int levels_;
 };
 
-Definitions::Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context)
-    : assertions_(assertions), context_(context) {
+Definitions::Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context,
+                         std::vector<Expanded>* expanded)
+    : assertions_(assertions), context_(context), expanded_(expanded) {
     for (const Declaration& declaration : declarations) {
         if (const auto* process = std::get_if<ProcessDefinition>(&declaration.what)) {
             entries_.push_back(
@@ -253,6 +254,14 @@ Process Definitions::lowerPrimitive(const ProcessDefinition& definition, const S
         definition, parameters, [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); },
         context_);
     process.name = name;
+    if (expanded_ != nullptr) {
+        Expanded& copy = expanded_->emplace_back(Expanded{definition.name.text, name, {}, process.mustFinish});
+        for (const ActionId action : process.alphabet) {
+            if (!context_.isInternal(action)) {
+                copy.alphabet.push_back(context_.nameOf(action));
+            }
+        }
+    }
     if (!definition.relabellings.empty()) {
         rename(process, Relation(definition.relabellings, parameters, context_.evaluator), definition.name.span,
                context_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsp/load.hpp"
 #include "fsp/members.hpp"
 
 namespace partialmodel::fsp {
@@ -12,7 +13,8 @@ inline constexpr int maxDefinitionDepth = 2'000;
 /// The definitions that can stand for a process. Only those that the system uses are lowered, as in LTSA.
 class Definitions {
 public:
-    Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context);
+    Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context,
+                std::vector<Expanded>* expanded);
 
     /// Sets the model's system, the names of the others, its modifier and its network.
     void lowerSystem(const std::string& requested);
@@ -43,6 +45,7 @@ private:
 
     syntax::Assertions& assertions_;
     Context& context_;
+    std::vector<Expanded>* expanded_;
     std::vector<Entry> entries_;
     std::unordered_map<std::string, std::size_t> byName_;
     /// By names such as `P(1,2)`: those that are one process, and the composites that stand before a `;`.

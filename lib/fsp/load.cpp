@@ -69,7 +69,8 @@ void addProgress(const std::vector<Declaration>& declarations, const syntax::Act
 
 } // namespace
 
-model::PartialModel load(model::Sources sources, const LoadOptions& options, const Budget& budget) {
+model::PartialModel load(model::Sources sources, const LoadOptions& options, const Budget& budget,
+                         std::vector<Expanded>* expanded) {
     model::PartialModel model{.notation = model::Notation::Fsp, .sources = std::move(sources)};
     const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget);
 
@@ -90,7 +91,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     forEach<syntax::AssertDefinition>(declarations, define);
 
     Context context(evaluator, conditions, decisions.order());
-    Definitions(declarations, assertions, context).lowerSystem(options.system);
+    Definitions(declarations, assertions, context, expanded).lowerSystem(options.system);
 
     model.properties.push_back({"deadlock", model::DeadlockFreedom()});
     model.properties.push_back({"safety", model::Safety()});

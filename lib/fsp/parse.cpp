@@ -72,7 +72,8 @@ const auto defined = -(&quiet("@") >> refuse("accepting states (@) are not suppo
                      token("=") > body[into(&LocalDefinition::body)];
 const auto local_def = spanned(processName[into(&LocalDefinition::name)] >
                                -((quiet(".") | &token("[")) >> label[into(&LocalDefinition::indices)]) > defined);
-const auto ownDefinition_def = spanned(defined);
+const auto ownDefinition_def =
+    spanned(-(&quiet("[") >> refuse("only a local process has indices; write P = Q[0], Q[i:R] = ...")) >> defined);
 
 const auto relabelling_def =
     (token("forall") > indices[into(&Relabelling::ranges)] > relabellings[into(&Relabelling::inner)]) |
