@@ -54,7 +54,7 @@ StateSpace measure(const Model& model, const MeasureOptions& options, const Cont
         countState(space, graph.leaving(state));
     }
     if (options.minimise) {
-        space.minimalStates = statesOf(lts::minimalComposite(graph, budget).lts);
+        space.minimalStates = lts::minimalCompositeSize(graph, budget) - (space.error ? 1 : 0);
     }
     return space;
 }

@@ -2,6 +2,7 @@
 
 #include "api/model_data.hpp"
 #include "lts/alike.hpp"
+#include "model/designs.hpp"
 
 #include <fmt/core.h>
 
@@ -14,42 +15,68 @@ namespace {
 constexpr std::size_t notableFactor = 2;
 constexpr std::size_t notableSurplus = 8;
 
-/// Two states of one class. The best have different names, and of those, names that differ only in their indices.
-std::pair<model::StateId, model::StateId> telltalePair(const model::Process& process, const lts::Classes& alike) {
-    std::vector<model::StateId> firstOf(alike.count, lts::noState);
-    std::pair<model::StateId, model::StateId> best;
-    int bestRank = -1;
-    for (model::StateId state = 0; state < process.states.size(); ++state) {
-        model::StateId& first = firstOf[alike.of[state]];
-        if (first == lts::noState) {
-            first = state;
-            continue;
+/// Nearest first.
+std::vector<model::StateId> reachableStates(const model::Process& process, const Budget& budget) {
+    std::vector<model::StateId> reached;
+    std::vector<bool> seen(process.states.size());
+    const auto reach = [&](model::StateId state) {
+        budget.tick();
+        if (state != model::errorState && !seen[state]) {
+            seen[state] = true;
+            reached.push_back(state);
         }
-        const model::LocalState& a = process.states[first];
-        const model::LocalState& b = process.states[state];
-        const auto stem = [](std::string_view name) { return name.substr(0, name.find('[')); };
-        const bool differ = !a.name.empty() && !b.name.empty() && a.name != b.name;
-        const int rank = !differ ? 0 : stem(a.name) != stem(b.name) ? 1 : 2;
-        if (rank > bestRank) {
-            best = {first, state};
-            bestRank = rank;
-        }
-        first = a.name.empty() ? state : first;
+    };
+    for (const model::Start& start : process.starts) {
+        reach(start.state);
     }
-    return best;
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+        for (const model::Transition& transition : process.leaving(reached[at])) {
+            reach(transition.to);
+        }
+    }
+    return reached;
 }
 
-Diagnostic noteOn(const model::Sources& sources, const model::Process& process, const lts::Classes& alike) {
-    const auto [first, second] = telltalePair(process, alike);
-    const model::LocalState& a = process.states[first];
-    const model::LocalState& b = process.states[second];
-    const bool differ = !a.name.empty() && !b.name.empty() && a.name != b.name;
+/// How well two states show what is redundant. Names that differ only in their indices show it best.
+enum class Clarity { None, Unnamed, TwoNames, TwoIndices };
+
+Clarity clarityOf(std::string_view a, std::string_view b) {
+    if (a.empty() || b.empty() || a == b) {
+        return Clarity::Unnamed;
+    }
+    return a.substr(0, a.find('[')) == b.substr(0, b.find('[')) ? Clarity::TwoIndices : Clarity::TwoNames;
+}
+
+std::optional<Diagnostic> diagnose(const model::Sources& sources, const model::Process& process, const Budget& budget) {
+    const lts::Classes alike = lts::alikeStates(process, budget);
+    if (alike.count + notableSurplus > process.states.size()) {
+        return std::nullopt;
+    }
+    const std::vector<model::StateId> reached = reachableStates(process, budget);
+    std::vector<const model::LocalState*> firstOf(alike.count);
+    std::size_t needed = 0;
+    std::pair<const model::LocalState*, const model::LocalState*> pair;
+    Clarity best = Clarity::None;
+    for (const model::StateId state : reached) {
+        const model::LocalState* local = &process.states[state];
+        const model::LocalState*& first = firstOf[alike.of[state]];
+        if (first == nullptr) {
+            ++needed;
+        } else if (const Clarity clarity = clarityOf(first->name, local->name); clarity > best) {
+            pair = {first, local};
+            best = clarity;
+        }
+        first = first == nullptr || first->name.empty() ? local : first;
+    }
+    if (reached.size() < notableFactor * needed || reached.size() < needed + notableSurplus) {
+        return std::nullopt;
+    }
     return sources.diagnostic(
-        Severity::Note, a.where == model::Location{} ? process.where : a.where,
-        fmt::format("{} has {} states where {} would do; for example, {}", process.name, process.states.size(),
-                    alike.count,
-                    differ ? fmt::format("{} and {} behave alike", a.name, b.name)
-                           : "this point has copies that behave alike, since they remember a value that is not used"));
+        Severity::Note, pair.first->where == model::Location{} ? process.where : pair.first->where,
+        fmt::format("{} has {} states where {} would do; for example, {} behave alike", process.name, reached.size(),
+                    needed,
+                    best == Clarity::Unnamed ? "the copies of this point"
+                                             : fmt::format("{} and {}", pair.first->name, pair.second->name)));
 }
 
 } // namespace
@@ -59,16 +86,21 @@ std::vector<Diagnostic> findRedundancy(const Model& model, const Control& contro
     const model::PartialModel& partial = model.data().model;
     std::vector<Diagnostic> notes;
     std::set<std::pair<model::Location, std::size_t>> noted;
+    std::optional<model::Designs> designs;
+    std::optional<logic::Scope> scope;
     for (const model::Process& process : partial.network.processes) {
-        const std::size_t size = process.states.size();
-        if (size <= notableSurplus || noted.contains({process.where, size})) {
+        if (process.states.size() <= notableSurplus || noted.contains({process.where, process.states.size()})) {
             continue;
         }
-        const lts::Classes alike = lts::alikeStates(process, budget);
-        if (size >= notableFactor * alike.count && size >= alike.count + notableSurplus) {
-            notes.push_back(noteOn(partial.sources, process, alike));
+        if (!scope && !partial.constraints.empty()) {
+            designs.emplace(partial, budget);
+            scope.emplace(designs->space, designs->all);
+        }
+        const std::optional<model::Process> simple = scope ? lts::simplified(process, *scope) : std::nullopt;
+        if (std::optional<Diagnostic> note = diagnose(partial.sources, simple ? *simple : process, budget)) {
+            notes.push_back(std::move(*note));
             if (process.where != model::Location{}) {
-                noted.emplace(process.where, size);
+                noted.emplace(process.where, process.states.size());
             }
         }
     }

@@ -29,6 +29,31 @@ bool offersDiffer(const model::Process& process) {
 
 } // namespace
 
+std::optional<model::Process> simplified(const model::Process& process, logic::Scope& scope) {
+    const auto simple = [&](logic::Formula guard) {
+        scope.space().budget().tick();
+        return guard == logic::never ? guard : scope.simplify(guard);
+    };
+    const auto isSettled = [&](logic::Formula guard) { return simple(guard) != guard; };
+    if (std::ranges::none_of(process.transitions, isSettled, &model::Transition::guard) &&
+        std::ranges::none_of(process.starts, isSettled, &model::Start::guard)) {
+        return std::nullopt;
+    }
+    model::Process result = process;
+    const auto simplifyAll = [&](auto& guarded) {
+        for (auto& item : guarded) {
+            item.guard = simple(item.guard);
+        }
+        std::erase_if(guarded, [](const auto& item) { return item.guard == logic::never; });
+    };
+    simplifyAll(result.transitions);
+    simplifyAll(result.starts);
+    for (model::LocalState& state : result.states) {
+        state.finished = simple(state.finished);
+    }
+    return result;
+}
+
 Classes alikeStates(const model::Process& process, const Budget& budget) {
     budget.tick(process.states.size());
     if (offersDiffer(process)) {

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "logic/scope.hpp"
 #include "lts/lts.hpp"
 #include "model/network.hpp"
 
 namespace partialmodel::lts {
+
+/// The process without the guards on which a scope's designs agree, or nothing if it has none. States keep their
+/// numbers.
+std::optional<model::Process> simplified(const model::Process& process, logic::Scope& scope);
 
 /// The classes of a process's states under strong bisimulation, with guards as part of the labels. They are numbered
 /// in the order of their lowest states.

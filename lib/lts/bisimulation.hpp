@@ -17,7 +17,7 @@ enum class TauToError : std::uint8_t { Silent, Noticed };
 std::optional<State> standsApart(const Lts& lts, TauToError rule);
 
 struct Quotient {
-    /// It has no cycle of `tau`. Where divergence is kept, a `divergenceMark` stands for each.
+    /// Every `tau` leads to a lower state. Where divergence is kept, a `divergenceMark` stands for each cycle.
     Lts lts;
     Classes classes;
 };
@@ -26,5 +26,9 @@ Quotient branchingQuotient(const Lts& lts, Divergence divergence, TauToError rul
 
 /// Milner's observational equivalence, which ignores divergence.
 Classes weakBisimulation(const Lts& lts, TauToError rule, const Budget& budget);
+
+/// The number of its classes, with ERROR apart, if weak steps may pass through the states `ignored` but never end
+/// there. Every `tau` must lead to a lower state.
+State countWeakClasses(const Lts& lts, std::span<const State> ignored, const Budget& budget);
 
 } // namespace partialmodel::lts

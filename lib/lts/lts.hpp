@@ -21,7 +21,8 @@ inline constexpr Label tau = 0;
 inline constexpr Label endMark = 1;
 inline constexpr Label errorMark = 2;
 inline constexpr Label divergenceMark = 3;
-inline constexpr Label firstAction = 4;
+inline constexpr Label startMark = 4;
+inline constexpr Label firstAction = 5;
 
 constexpr bool isMark(Label label) {
     return label != tau && label < firstAction;

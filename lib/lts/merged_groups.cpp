@@ -183,16 +183,17 @@ bool allowsGroups(const model::Network& network, const model::Property& property
 }
 
 MergedGroups::MergedGroups(const model::Network& original, const logic::Scope& scope, const Budget& budget,
-                           std::size_t workLimit)
+                           std::optional<std::size_t> workLimit)
     : original_(&original) {
     if (original.hasPriority()) {
         throw std::logic_error("a network with priority cannot be minimised in parts");
     }
     model::Network smaller{original.formulas, original.actions, {}, original.canFinish};
     Grouping grouping{&original};
+    const std::size_t work = workLimit.value_or(usualWork + usualWorkPerProcess * original.processes.size());
     struct WorkDone {};
     try {
-        const Budget limited = budget.withHook([left = std::make_shared<std::size_t>(workLimit / workBetweenHooks)] {
+        const Budget limited = budget.withHook([left = std::make_shared<std::size_t>(work / workBetweenHooks)] {
             if ((*left)-- == 0) {
                 throw WorkDone();
             }

@@ -7,11 +7,12 @@
 
 namespace partialmodel::lts {
 
-MergedStates::MergedStates(const model::Network& original, const Budget& budget)
+MergedStates::MergedStates(const model::Network& original, const Budget& budget, logic::Scope* scope)
     : original_(&original), classOf_(original.processes.size()) {
     for (model::ProcessId id = 0; id < original.processes.size(); ++id) {
         const model::Process& process = original.processes[id];
-        Classes alike = alikeStates(process, budget);
+        const std::optional<model::Process> simple = scope != nullptr ? simplified(process, *scope) : std::nullopt;
+        Classes alike = alikeStates(simple ? *simple : process, budget);
         if (alike.count < process.states.size()) {
             if (!smaller_) {
                 smaller_ = {original.formulas, original.actions, std::vector<model::Process>(classOf_.size()),

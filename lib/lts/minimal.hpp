@@ -13,6 +13,9 @@ struct Derived {
     Lts lts;
     /// For each state, one of the operand's that it stands for.
     std::vector<State> origin;
+
+    /// With its origins traced further back, where the operand was itself derived.
+    Derived after(const std::vector<State>& earlier) &&;
 };
 
 /// FSP's `minimal` on a primitive process: the quotient by weak bisimulation, in which ERROR is like no other state.
@@ -20,6 +23,8 @@ Derived minimalProcess(const Lts& lts, const Budget& budget);
 
 /// FSP's `minimal` on a composite. It first bypasses the states that have only `tau` exits, but for the start.
 Derived minimalComposite(const Lts& lts, const Budget& budget);
+/// The number of its states, with ERROR, which can be found far faster.
+State minimalCompositeSize(const Lts& lts, const Budget& budget);
 
 /// FSP's `deterministic`. A trace that can lead to ERROR does so, and one leads to END if it can lead nowhere else.
 /// The result is minimised, unless the operand was deterministic already.

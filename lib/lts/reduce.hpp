@@ -22,7 +22,8 @@ inline constexpr std::size_t maxUnrolledSteps = 10'000'000;
 /// their numbers and alphabets, and runs their lengths, so it serves every property, engine and bound.
 class MergedStates {
 public:
-    MergedStates(const model::Network& original, const Budget& budget);
+    /// With a scope, which reads the original's formulas, more may merge, and the result holds only for its designs.
+    MergedStates(const model::Network& original, const Budget& budget, logic::Scope* scope = nullptr);
 
     bool shrank() const { return smaller_.has_value(); }
     /// The original itself, if nothing shrank.
@@ -52,12 +53,14 @@ bool allowsGroups(const model::Network& network, const model::Property& property
 /// the original, and so is ERROR. Nothing else is kept.
 class MergedGroups {
 public:
-    /// In the units of `Budget::tick`: about half a second. What has been merged by then is kept.
-    static constexpr std::size_t usualWork = 30'000'000;
+    /// In the units of `Budget::tick`: under a second, and a little more for each process.
+    static constexpr std::size_t usualWork = 20'000'000;
+    static constexpr std::size_t usualWorkPerProcess = 5'000;
 
-    /// `scope` reads the original's formulas, and is not kept. The network must have no priority.
+    /// `scope` reads the original's formulas, and is not kept. The network must have no priority. When the work
+    /// limit is reached, what has been merged is kept.
     MergedGroups(const model::Network& original, const logic::Scope& scope, const Budget& budget,
-                 std::size_t workLimit = usualWork);
+                 std::optional<std::size_t> workLimit = std::nullopt);
 
     bool shrank() const { return smaller_.has_value(); }
     /// The original itself, if nothing shrank.

@@ -19,7 +19,7 @@ public:
     const std::string& name(Label label) const { return names_[label]; }
 
 private:
-    std::vector<std::string> names_{"tau", "END", "ERROR", "divergence"};
+    std::vector<std::string> names_{"tau", "END", "ERROR", "divergence", "start"};
     std::unordered_map<std::string, Label> labels_;
 };
 

@@ -52,6 +52,7 @@ TEST(Minimal, OnACompositeBypassesRoundByRound) {
         const Lts actual = minimalComposite(graph, budget).lts;
         const Lts expected = minimalProcess(bypassedRoundByRound(graph), budget).lts;
         EXPECT_EQ(actual.size(), expected.size());
+        EXPECT_EQ(minimalCompositeSize(graph, budget), expected.size());
         EXPECT_FALSE(difference(actual, expected, Relation::Strong, budget));
     });
 }

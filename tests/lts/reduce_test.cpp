@@ -111,7 +111,9 @@ TEST(MergedStates, KeepsEveryVerdictAndLiftsRuns) {
         std::mt19937_64 random(seed);
         model::PartialModel model = randomModel(seed);
         addTwins(model.network.processes.front(), model.network.formulas, random);
-        const MergedStates merged(model.network, budget);
+        model::Designs designs(model, budget);
+        logic::Scope scope(designs.space, designs.all);
+        const MergedStates merged(model.network, budget, seed % 3 == 0 ? nullptr : &scope);
         ASSERT_TRUE(merged.shrank());
         model::validate(merged.network());
         for (const logic::Valuation& design : listDesigns(model)) {
