@@ -162,13 +162,21 @@ private:
             return;
         }
         const bool last = *task.action + 1 == branch.actions.size();
+        const Body& next = branch.next;
+        if (last && next.sequence.empty() && !next.target.text.empty()) {
+            context_.evaluator.expand(label, task.box.scope, [&](const std::string& action) { add(action, label); });
+            return;
+        }
         const bool binds = std::ranges::any_of(label.parts, [](const auto& part) { return !part.variable().empty(); });
         bool first = true;
         context_.evaluator.expand(label, task.box.scope, [&](const std::string& action) {
-            context_.grow(1, label.span);
-            alphabet_.insert(context_.action(action, label.span));
-            if (std::exchange(first, false) || binds) {
-                pending_.push_back({last ? &branch.next : nullptr, &branch, *task.action + 1, task.box, task.given});
+            add(action, label);
+            const bool isFirst = std::exchange(first, false);
+            if (!isFirst && binds) {
+                countCase();
+            }
+            if (isFirst || binds) {
+                pending_.push_back({last ? &next : nullptr, &branch, *task.action + 1, task.box, task.given});
             }
         });
     }
@@ -188,11 +196,7 @@ private:
         if (task.body != nullptr ? exhausted(*task.body) : exhausted.from(*task.branch, task.action.value_or(0))) {
             return true;
         }
-        if (++splits_ > maxIndexSplits) {
-            context_.evaluator.fail(where_, fmt::format("the alphabet of this process depends on more than the limit "
-                                                        "of {} values of its indices",
-                                                        maxIndexSplits));
-        }
+        countCase();
         const logic::Interval range = task.box.ranges[*slot];
         const int middle = std::midpoint(range.low, range.high);
         for (const logic::Interval half : {logic::Interval{middle + 1, range.high}, {range.low, middle}}) {
@@ -201,11 +205,24 @@ private:
         return true;
     }
 
+    void add(const std::string& action, const Label& label) {
+        context_.grow(1, label.span);
+        alphabet_.insert(context_.action(action, label.span));
+    }
+
+    void countCase() {
+        if (++cases_ > maxIndexCases) {
+            context_.evaluator.fail(where_, fmt::format("the alphabet of this process depends on more than the limit "
+                                                        "of {} values of its indices",
+                                                        maxIndexCases));
+        }
+    }
+
     std::unordered_set<ActionId>& alphabet_;
     const SequentialLookup& sequential_;
     Context& context_;
     std::vector<Task> pending_;
-    std::size_t splits_ = 0;
+    std::size_t cases_ = 0;
     Span where_;
 };
 

@@ -7,8 +7,8 @@
 
 namespace partialmodel::fsp {
 
-/// The most times that the indices of one process may be split in the search for its alphabet.
-inline constexpr std::size_t maxIndexSplits = 4'000'000;
+/// The most cases into which the indices of one process may be split in the search for its alphabet.
+inline constexpr std::size_t maxIndexCases = 2'000'000;
 
 /// Adds the actions of every local process at every declared index, reachable or not, as LTSA does.
 ///

@@ -13,9 +13,9 @@ using model::StateId;
 using syntax::Scope;
 
 /// The most states that one primitive process may have.
-inline constexpr std::size_t maxProcessStates = 4'000'000;
+inline constexpr std::size_t maxProcessStates = 3'000'000;
 /// The most action labels in all, those that are later renamed included.
-inline constexpr std::size_t maxLabels = 4'000'000;
+inline constexpr std::size_t maxLabels = 2'000'000;
 /// The most states, transitions and alphabet entries that all copies of the definitions may have together.
 inline constexpr std::size_t maxNetworkSize = 50'000'000;
 

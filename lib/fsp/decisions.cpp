@@ -1,7 +1,5 @@
 #include "fsp/decisions.hpp"
 
-#include "syntax/input.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,7 +23,8 @@ void DecisionTable::declare(const DecisionDefinition& definition) {
 void DecisionTable::add(const DecisionDefinition& definition, const syntax::Scope& scope,
                         std::vector<syntax::Value>& indices) {
     if (indices.size() < definition.indices.parts.size()) {
-        for (const auto& [index, inner] : evaluator_.instances({{definition.indices.parts[indices.size()]}}, scope)) {
+        const Label next{{definition.indices.parts[indices.size()]}};
+        for (const auto& [index, inner] : evaluator_.instances(next, scope)) {
             indices.push_back(syntax::valueOfLabel(index));
             add(definition, inner, indices);
             indices.pop_back();

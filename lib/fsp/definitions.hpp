@@ -29,7 +29,18 @@ private:
     };
     /// Each is what one name in a composition stands for.
     using Operands = std::vector<Members>;
-    class Descent;
+    /// Counts towards `maxDefinitionDepth` while it lives.
+    class Descent {
+    public:
+        Descent(Definitions& owner, Span where, int levels = 1);
+        Descent(const Descent&) = delete;
+        Descent& operator=(const Descent&) = delete;
+        ~Descent() { depth_ -= levels_; }
+
+    private:
+        int& depth_;
+        int levels_;
+    };
 
     const Entry& choose(const std::string& requested) const;
     const Entry& find(const Name& name) const;

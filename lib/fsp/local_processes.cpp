@@ -8,6 +8,7 @@ LocalProcesses::LocalProcesses(const ProcessDefinition& process, const Scope& pa
     : evaluator_(evaluator), parameters_(parameters) {
     for (const LocalDefinition& local : process.locals) {
         const std::string& name = local.name.text;
+        names_.insert(name);
         if (local.indices.parts.empty() && (name == "STOP" || name == "END" || name == "ERROR")) {
             evaluator.fail(local.name.span, fmt::format("{} is built in, and cannot be defined", name));
         }

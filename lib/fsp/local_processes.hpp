@@ -2,6 +2,8 @@
 
 #include "fsp/bounds.hpp"
 
+#include <unordered_set>
+
 namespace partialmodel::fsp {
 
 /// Finds the definition of a local process by its name and indices, without listing those of large ranges.
@@ -22,6 +24,7 @@ public:
     /// `key` is the name and the indices joined by dots, which is how LTSA matches them.
     std::optional<Instance> find(const std::string& name, std::span<const syntax::Value> indices,
                                  const std::string& key) const;
+    bool defines(const std::string& name) const { return names_.contains(name); }
     /// Together they cover every declared index.
     const std::vector<Family>& families() const { return families_; }
 
@@ -31,6 +34,7 @@ private:
 
     syntax::Evaluator& evaluator_;
     const Scope& parameters_;
+    std::unordered_set<std::string_view> names_;
     std::vector<Family> families_;
     /// Positions in `families_`: of single local processes by key, and of the others by name.
     std::unordered_map<std::string, std::size_t> listed_;

@@ -3,14 +3,17 @@
 #include "fsp/alphabet.hpp"
 #include "fsp/draft.hpp"
 #include "support/suggest.hpp"
+#include "syntax/word_table.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <deque>
 
 namespace partialmodel::fsp {
 namespace {
+
+/// Each suggestion of a name costs a pass over the local processes.
+constexpr int mostSuggestions = 20;
 
 /// Builds states on demand, from the start. As in LTSA, each label of a set gets its own copy of what follows it.
 class Expansion {
@@ -131,12 +134,14 @@ private:
         if (key == "ERROR") {
             return model::errorState;
         }
-        if (const auto known = states_.find(key); known != states_.end()) {
-            return known->second;
+        const std::uint32_t number = keys_.add(key);
+        states_.resize(keys_.words.size(), model::errorState);
+        if (states_[number] != model::errorState) {
+            return states_[number];
         }
         std::string shown = name.text;
         for (const syntax::Value& index : indices) {
-            shown += fmt::format("[{}]", syntax::toSource(index));
+            shown.append("[").append(syntax::toSource(index)).append("]");
         }
         std::optional<LocalProcesses::Instance> instance = locals_.find(name.text, indices, key);
         if (!instance && key != "STOP" && key != "END") {
@@ -148,22 +153,26 @@ private:
         if (instance) {
             pending_.push_back({state, state, &instance->definition->body, nullptr, 0, std::move(instance->scope)});
         }
-        return states_[key] = state;
+        return states_[number] = state;
     }
 
     void warnOfUndefined(const Name& name, const std::string& shown) {
         if (context_.evaluator.hasWarned(name.span)) {
             return;
         }
-        std::vector<std::string> known{"STOP", "END", "ERROR"};
-        for (const LocalDefinition& other : definition_.locals) {
-            known.push_back(other.name.text);
+        if (locals_.defines(name.text)) {
+            context_.evaluator.warn(name.span,
+                                    fmt::format("{} is outside the indices of {}, so it is ERROR", shown, name.text));
+            return;
         }
-        context_.evaluator.warn(name.span,
-                                std::ranges::find(known, name.text) != known.end()
-                                    ? fmt::format("{} is outside the indices of {}, so it is ERROR", shown, name.text)
-                                    : fmt::format("{} is not a local process of {}, so it is ERROR{}", shown,
-                                                  definition_.name.text, didYouMean(name.text, known)));
+        std::vector<std::string> known{"STOP", "END", "ERROR"};
+        if (++undefined_ <= mostSuggestions) {
+            for (const LocalDefinition& other : definition_.locals) {
+                known.push_back(other.name.text);
+            }
+        }
+        context_.evaluator.warn(name.span, fmt::format("{} is not a local process of {}, so it is ERROR{}", shown,
+                                                       definition_.name.text, didYouMean(name.text, known)));
     }
 
     const ProcessDefinition& definition_;
@@ -172,9 +181,12 @@ private:
     Context& context_;
     LocalProcesses locals_;
     Draft draft_;
-    std::unordered_map<std::string, StateId> states_;
+    /// The local processes that were referred to, and their states.
+    syntax::WordTable keys_;
+    std::vector<StateId> states_;
     std::unordered_set<ActionId> alphabet_;
     std::deque<Task> pending_;
+    int undefined_ = 0;
 };
 
 } // namespace

@@ -12,7 +12,7 @@
 namespace partialmodel::syntax {
 
 /// The most labels, or tuples of indices, that one label or list of ranges may stand for.
-inline constexpr std::int64_t maxExpansion = 4'000'000;
+inline constexpr std::int64_t maxExpansion = 2'000'000;
 /// The longest that a label may be, in bytes.
 inline constexpr std::size_t maxLabelLength = 4'096;
 

@@ -22,6 +22,7 @@ constexpr auto subtract = [](auto& context) {
 const x3::rule<struct SetId, LabelPart> set;
 const x3::rule<struct IndexId, LabelPart> index;
 const x3::rule<struct ElementId, LabelPart> element;
+const x3::rule<struct DigitsId, LabelPart> digits;
 
 const auto braces = token("{")[is(Kind::Set)] > (label[member] % token(",")) > token("}");
 const auto set_def = spanned(braces | upperName[named]);
@@ -32,13 +33,16 @@ const auto element_def =
     spanned(described("an action label", (set[become] >> -(described("", token("\\")) > labelSet[subtract])) |
                                              name[named] | index[become]));
 
-BOOST_SPIRIT_DEFINE(set, index, element)
+// Traces spell `in[2]` as `in.2`.
+const auto digits_def = spanned(textOfKind(Token::Kind::Number, "")[named]);
+
+BOOST_SPIRIT_DEFINE(set, index, element, digits)
 
 } // namespace
 
 bool parseLabel(Input& input, Iterator& at, Label& result) {
     const auto parts = x3::rule<struct LabelId, Label>() =
-        spanned(element[part] >> *described("", (token(".") >> element[part]) | index[part]));
+        spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part]));
     return run(input, at, nested(parts), result);
 }
 

@@ -1,28 +1,13 @@
 #include "support/suggest.hpp"
 #include "syntax/evaluator.hpp"
 #include "syntax/input.hpp"
+#include "syntax/word_table.hpp"
 
 #include <fmt/core.h>
 
-#include <unordered_set>
-
 namespace partialmodel::syntax {
-namespace {
 
 using Kind = LabelPart::Kind;
-
-/// Labels in the order of their first mention.
-struct OrderedSet {
-    void add(const std::string& label) {
-        if (seen.insert(label).second) {
-            members.push_back(label);
-        }
-    }
-    std::unordered_set<std::string> seen;
-    std::vector<std::string> members;
-};
-
-} // namespace
 
 std::int64_t sizeOf(const Domain& domain) {
     const auto* range = std::get_if<logic::Interval>(&domain);
@@ -87,19 +72,24 @@ Domain Evaluator::domain(const LabelPart& part, const Scope& scope) const {
         return std::vector{part.name};
     }
     if (part.kind != Kind::Index) {
-        OrderedSet result;
+        WordTable result;
         std::span<const Label> members = part.members;
         if (part.kind == Kind::Difference) {
-            for (std::string& excluded : labels(members.back(), scope)) {
-                result.seen.insert(std::move(excluded));
+            for (const std::string& excluded : labels(members.back(), scope)) {
+                result.add(excluded);
             }
             members = members.first(1);
         }
+        const auto excluded = std::ssize(result.words);
         Scope inner = scope;
         for (const Label& member : members) {
             expand(member, inner, [&](const std::string& label) { result.add(label); });
+            if (std::ssize(result.words) > maxExpansion) {
+                fail(part.span, fmt::format("this set has more than the limit of {} labels", maxExpansion));
+            }
         }
-        return std::move(result.members);
+        result.words.erase(result.words.begin(), result.words.begin() + excluded);
+        return std::move(result.words);
     }
     Domain result;
     if (const Collection* named = collectionIn(part, scope)) {
@@ -167,10 +157,10 @@ std::vector<std::pair<std::string, Scope>> Evaluator::instances(const Label& lab
 }
 
 std::vector<std::string> Evaluator::labels(const Label& label, const Scope& scope) const {
-    OrderedSet result;
+    WordTable result;
     Scope inner = scope;
     expand(label, inner, [&](const std::string& member) { result.add(member); });
-    return std::move(result.members);
+    return std::move(result.words);
 }
 
 } // namespace partialmodel::syntax

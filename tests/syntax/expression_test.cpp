@@ -51,6 +51,7 @@ TEST_F(Expressions, LabelsExpandInOrder) {
     evaluator.define(read(parseRange, "R = 0..1"));
     evaluator.define(read(parseSet, "S = {x, y.z}"));
     EXPECT_THAT(labels("a[i:R].b[i+1]"), ElementsAre("a.0.b.1", "a.1.b.2"));
+    EXPECT_THAT(labels("a.0.b"), ElementsAre("a.0.b"));
     EXPECT_THAT(labels("[s:S][s]"), ElementsAre("x.x", "y.z.y.z"));
     EXPECT_THAT(labels("S\\{x}.{p, [-1]}"), ElementsAre("y.z.p", "y.z.-1"));
     EXPECT_THAT(errorOf([&] { labels("a[1..0]"); }), HasSubstr("is empty"));
