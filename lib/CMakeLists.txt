@@ -1,7 +1,7 @@
 partialmodel_add_library(partialmodel partialmodel)
 # The layers, each of which uses only those before it.
 partialmodel_add_sources(partialmodel support logic model lts ltl syntax archface fsp encode engine verdict api)
-target_link_libraries(partialmodel PRIVATE cryptominisat5 PUBLIC Threads::Threads)
+target_link_libraries(partialmodel PRIVATE cryptominisat5 cadical PUBLIC Threads::Threads)
 
 # The libraries built on the core have a CMakeLists.txt each.
 partialmodel_add_subdirectories(.)

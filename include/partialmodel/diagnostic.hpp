@@ -40,4 +40,7 @@ private:
     std::vector<Diagnostic> diagnostics_;
 };
 
+/// If there are warnings, throws them as the errors of an `InputError`.
+void refuseWarnings(std::vector<Diagnostic> diagnostics);
+
 } // namespace partialmodel

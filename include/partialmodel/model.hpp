@@ -30,6 +30,8 @@ struct LoadOptions {
     bool strict = false;
 };
 
+enum class Notation { Fsp, Archface };
+
 struct SourceText {
     /// Its extension tells the notation: `.arch`, or `.fsp` or `.lts`.
     std::string name;
@@ -46,6 +48,7 @@ public:
     static Model parse(const std::vector<SourceText>& texts, const LoadOptions& options = {},
                        const Control& control = {});
 
+    Notation notation() const;
     const std::string& system() const;
     /// Every system that `LoadOptions::system` could name.
     const std::vector<std::string>& systems() const;

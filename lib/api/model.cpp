@@ -17,6 +17,10 @@ std::vector<std::string> namesOf(const model::Network& network, model::Role role
 
 } // namespace
 
+Notation Model::notation() const {
+    return data_->model.notation;
+}
+
 const std::string& Model::system() const {
     return data_->model.system;
 }

@@ -35,8 +35,8 @@ DesignSet findClash(DesignSpace& space, DesignSet given, std::span<const Constra
 
 } // namespace
 
-Designs::Designs(const PartialModel& model, const Budget& budget)
-    : space(model.network.formulas, decisionOrder(model.network), budget), all(satisfying(space, model.constraints)) {}
+Designs::Designs(const PartialModel& model, const Network& network, const Budget& budget)
+    : space(network.formulas, decisionOrder(network), budget), all(satisfying(space, model.constraints)) {}
 
 std::vector<Diagnostic> describeClash(const PartialModel& model, Designs& designs) {
     std::vector<const Constraint*> clash;

@@ -12,7 +12,9 @@ std::vector<logic::VariableId> decisionOrder(const Network& network);
 
 /// A model's designs. The model and the budget must outlive it.
 struct Designs {
-    Designs(const PartialModel& model, const Budget& budget);
+    Designs(const PartialModel& model, const Budget& budget) : Designs(model, model.network, budget) {}
+    /// For a network whose formulas extend the model's.
+    Designs(const PartialModel& model, const Network& network, const Budget& budget);
 
     logic::DesignSpace space;
     /// Φ_M.

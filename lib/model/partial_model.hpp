@@ -2,6 +2,8 @@
 
 #include "model/property.hpp"
 
+#include <partialmodel/model.hpp>
+
 #include <map>
 
 namespace partialmodel::model {
@@ -25,7 +27,7 @@ struct Constraint {
     Location where;
 };
 
-enum class Notation : std::uint8_t { Fsp, Archface };
+using partialmodel::Notation;
 
 /// What the top of an FSP system asks to be done before its size is read off. Properties ignore it.
 enum class Modifier : std::uint8_t { None, Minimal, Deterministic, Property };

@@ -34,9 +34,13 @@ Budget::Budget(const Control& control) : shared_(std::make_shared<Shared>()), ne
 }
 
 void Budget::check() const {
+    workLeft_ -= workBetweenChecks - untilCheck_;
     untilCheck_ = workBetweenChecks;
     if (expired()) {
         throw Interrupted(shared_->control.stop.stop_requested() ? "cancelled" : "the time limit was reached");
+    }
+    if (workLeft_ < 0) {
+        throw Interrupted("the work set aside for it ran out");
     }
     if (hook_) {
         hook_();
@@ -91,6 +95,13 @@ Budget Budget::withTimeLimit(Clock::duration limit) const {
             throw Interrupted("the time set aside for it ran out");
         }
     });
+}
+
+Budget Budget::withWorkLimit(std::size_t work) const {
+    Budget copy = *this;
+    copy.workLeft_ = std::min(workLeft_, static_cast<std::int64_t>(work));
+    copy.untilCheck_ = workBetweenChecks;
+    return copy;
 }
 
 } // namespace partialmodel

@@ -3,6 +3,7 @@
 #include <partialmodel/control.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 
@@ -37,12 +38,15 @@ public:
     Budget withHook(std::function<void()> hook) const;
     /// A copy that also runs out after this long.
     Budget withTimeLimit(Clock::duration limit) const;
+    /// A copy that also runs out after about this much work, which unlike time is the same in every run.
+    Budget withWorkLimit(std::size_t work) const;
 
 private:
     struct Shared;
     std::shared_ptr<Shared> shared_;
     std::function<void()> hook_;
     mutable std::int64_t untilCheck_ = 0;
+    mutable std::int64_t workLeft_ = std::numeric_limits<std::int64_t>::max();
     mutable Clock::time_point nextMemoryCheck_;
 };
 

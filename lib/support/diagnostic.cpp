@@ -28,6 +28,16 @@ std::string toString(const Diagnostic& diagnostic) {
     return text;
 }
 
+void refuseWarnings(std::vector<Diagnostic> diagnostics) {
+    std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::Warning; });
+    for (Diagnostic& diagnostic : diagnostics) {
+        diagnostic.severity = Severity::Error;
+    }
+    if (!diagnostics.empty()) {
+        throw InputError(std::move(diagnostics));
+    }
+}
+
 InputError::InputError(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(headline(diagnostics.at(0))), diagnostics_(std::move(diagnostics)) {}
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace partialmodel {
+
+enum class EngineKind { Auto, Bmc, Induction, Ic3, Explicit };
+
+/// How the state of a process becomes propositional variables.
+enum class Encoding { OneHot, Binary };
+
+/// Whether a step is one action, or any actions that have no process in common.
+enum class Steps { Interleaving, Parallel };
+
+/// Under `Choice`, a formula holds if it does with probability 1 when every choice is random. `None` is plain LTL.
+enum class Fairness { Choice, None };
+
+enum class SatSolver { CryptoMiniSat, CaDiCaL };
+
+struct CheckOptions {
+    /// `NAME` also selects `NAME.0`, `NAME.1` and so on. If empty, the notation's default list is checked.
+    std::vector<std::string> properties;
+    EngineKind engine = EngineKind::Auto;
+    /// Asks only about violations within this many steps. `Bmc` needs it.
+    std::optional<unsigned> bound;
+    Encoding encoding = Encoding::OneHot;
+    /// By default the fastest, but interleaving under a bound. Priority and `X` always interleave.
+    std::optional<Steps> steps;
+    Fairness fairness = Fairness::Choice;
+    SatSolver solver = SatSolver::CryptoMiniSat;
+    /// 0 means all cores.
+    unsigned threads = 0;
+    /// Whether processes are minimised first.
+    bool reduce = true;
+};
+
+} // namespace partialmodel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ltl/formula.hpp"
+
+#include <partialmodel/options.hpp>
+
+#include <memory>
+
+namespace partialmodel::encode {
+
+/// One property of one network, and how to check it.
+class Task {
+public:
+    /// The network and the property must outlive the task.
+    Task(const model::Network& network, const model::Property& property, CheckOptions options);
+
+    /// For a temporal property, it includes the observers of the fluents.
+    const model::Network& network() const { return observed_ ? *observed_ : *plain_; }
+    const model::Property& property() const { return *property_; }
+    /// Null unless the property is temporal.
+    const ltl::Violation* violation() const { return violation_.get(); }
+    const CheckOptions& options() const { return options_; }
+
+    bool isDeadlock() const { return property_->as<model::DeadlockFreedom>() != nullptr; }
+    bool isSafety() const { return property_->as<model::Safety>() != nullptr; }
+    const model::Progress* progress() const { return property_->as<model::Progress>(); }
+    /// Whether a violation can be a loop that fair choice rules out.
+    bool dependsOnFairness() const;
+    /// What the options ask for, if the network and the property allow it.
+    Steps steps() const { return steps_; }
+
+private:
+    const model::Network* plain_;
+    const model::Property* property_;
+    CheckOptions options_;
+    std::shared_ptr<model::Network> observed_;
+    std::shared_ptr<ltl::Violation> violation_;
+    Steps steps_;
+};
+
+} // namespace partialmodel::encode

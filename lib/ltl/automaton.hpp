@@ -1,0 +1,85 @@
+#pragma once
+
+#include "logic/scope.hpp"
+#include "ltl/word.hpp"
+
+#include <deque>
+#include <map>
+
+namespace partialmodel::ltl {
+
+/// A Büchi automaton for a violation, built as far as the letters that it is given lead. Edges accept, not states.
+///
+/// A state of its nondeterministic part is the set of nodes that the next position must satisfy. If asked to, it also
+/// has a deterministic part, which a run can enter after an accepting edge: the breakpoint construction of Courcoubetis
+/// and Yannakakis (1995). The violation has positive probability exactly if, in the product with that part, a
+/// terminal set has an accepting edge.
+class Automaton {
+public:
+    using State = std::uint32_t;
+    using LetterId = std::uint32_t;
+
+    struct Edge {
+        State to;
+        bool accepting;
+        logic::DesignSet guard;
+    };
+
+    /// The deterministic part's state from which nothing is accepted.
+    static constexpr State rejecting = 0;
+    static constexpr State initial = 1;
+
+    Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart);
+
+    LetterId number(const Letter& letter);
+    const std::vector<Edge>& step(State state, LetterId letter);
+
+    bool isDeterministic(State state) const { return state == rejecting || !states_[state].members.empty(); }
+    /// Whether every continuation is a violation.
+    bool isSatisfied(State state) const { return !isDeterministic(state) && states_[state].obligations.empty(); }
+    /// The designs in which repeating this letter for ever is a violation.
+    logic::DesignSet acceptsIdling(State state, LetterId letter);
+
+private:
+    using Nodes = std::vector<NodeId>;
+    struct Description {
+        Nodes obligations;
+        /// The `Until` that must next be seen not to be put off. This makes one acceptance condition of many.
+        NodeId awaited = 0;
+        /// In the deterministic part: the nondeterministic states, and those that accepted since the last breakpoint.
+        std::vector<State> members;
+        std::vector<State> accepted;
+        auto operator<=>(const Description&) const = default;
+    };
+    /// One way to satisfy nodes at a position.
+    struct Option {
+        Nodes next;
+        Nodes putOff;
+        logic::DesignSet guard = logic::allDesigns;
+    };
+    using Options = std::vector<Option>;
+    struct Position {
+        Letter letter;
+        std::vector<Options> options;
+        std::vector<logic::DesignSet> idleTruth;
+    };
+
+    State number(const Description& description);
+    Options expand(NodeId id, const Position& position);
+    Options product(const Options& left, const Options& right);
+    void dropDominated(Options& options);
+    std::vector<Edge> nondeterministicEdges(State state, LetterId letter);
+    std::vector<Edge> deterministicEdges(State state, LetterId letter);
+
+    const Violation& violation_;
+    logic::Scope& scope_;
+    logic::DesignSpace& space_;
+    bool withDeterministicPart_;
+    std::deque<Description> states_;
+    std::map<Description, State> stateNumbers_;
+    std::deque<Position> positions_;
+    std::unordered_map<Letter, LetterId> letterNumbers_;
+    std::unordered_map<std::uint64_t, std::vector<Edge>> edges_;
+};
+
+} // namespace partialmodel::ltl
