@@ -1,0 +1,61 @@
+#include "engine/explicit.hpp"
+
+#include "engine/lane.hpp"
+#include "lts/reduce.hpp"
+
+namespace partialmodel::engine {
+namespace {
+
+/// Merging costs more than it saves on a search that is shorter than this.
+constexpr std::size_t workBeforeMerging = 5'000'000;
+constexpr std::size_t workForMerging = 10'000'000;
+
+class Compositional final : public Engine {
+public:
+    Compositional(const Context& context, SearchStyle style)
+        : context_(context),
+          search_([style = std::move(style)](const Context& inner) { return makeExplicit(inner, style); }),
+          plain_(context, search_) {}
+
+    Answer ask(DesignSet designs) override {
+        const Budget& budget = context_.space.budget();
+        if (!groups_) {
+            if (Answer answer = plain_.ask(designs, budget.withWorkLimit(workBeforeMerging)); answer.settled()) {
+                return answer;
+            }
+            budget.check();
+            groups_.emplace(context_.task.network(), logic::Scope(context_.space, context_.universe), budget,
+                            workForMerging);
+            if (groups_->shrank()) {
+                plain_.reset();
+                mergedTask_.emplace(groups_->network(), context_.task.property(), context_.task.options());
+                merged_.emplace(Context{*mergedTask_, context_.space, context_.universe}, search_);
+            }
+        }
+        Answer answer = (merged_ ? *merged_ : plain_).ask(designs, budget);
+        if (merged_ && answer.kind == Answer::Kind::Violated) {
+            answer.trace.run = groups_->lift(answer.trace.run, answer.trace.design, budget);
+        }
+        return answer;
+    }
+
+private:
+    Context context_;
+    Lane::Factory search_;
+    Lane plain_;
+    std::optional<lts::MergedGroups> groups_;
+    std::optional<Task> mergedTask_;
+    std::optional<Lane> merged_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style) {
+    const Task& task = context.task;
+    if (task.options().bound || !lts::allowsGroups(task.network(), task.property())) {
+        return makeExplicit(context, std::move(style));
+    }
+    return std::make_unique<Compositional>(context, std::move(style));
+}
+
+} // namespace partialmodel::engine

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "encode/circuit.hpp"
+#include "logic/cnf.hpp"
+
+#include <partialmodel/check.hpp>
+
+namespace partialmodel::engine {
+
+using encode::Task;
+using encode::Trace;
+using logic::DesignSet;
+
+struct Answer {
+    enum class Kind { Proved, NoneWithinBound, Violated, Unknown };
+
+    Kind kind = Kind::Unknown;
+    /// For `Unknown`.
+    std::string reason;
+    /// For `Violated`: a run of one of the designs asked about, and any more designs that are known to fail.
+    Trace trace;
+    DesignSet failing = logic::noDesigns;
+    std::string engine;
+    Statistics statistics;
+
+    static Answer unknown(std::string reason) { return {Kind::Unknown, std::move(reason)}; }
+    static Answer violated(Trace trace) { return {Kind::Violated, "", std::move(trace)}; }
+    bool settled() const { return kind != Kind::Unknown; }
+};
+
+/// What an engine works on. All of it must outlive the engine.
+struct Context {
+    const Task& task;
+    logic::DesignSpace& space;
+    /// Every question is about some of these designs.
+    DesignSet universe;
+};
+
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// Within this set of designs, which is not empty, does any violate the property? It may throw `Interrupted`, and
+    /// can be asked again afterwards.
+    virtual Answer ask(DesignSet designs) = 0;
+};
+
+/// The engine that the task's options name.
+std::unique_ptr<Engine> makeEngine(const Context& context);
+
+std::unique_ptr<Engine> makeBmc(const Context& context);
+std::unique_ptr<Engine> makeInduction(const Context& context);
+std::unique_ptr<Engine> makeIc3(const Context& context);
+std::unique_ptr<Engine> makeExplicit(const Context& context);
+std::unique_ptr<Engine> makePortfolio(const Context& context);
+
+/// Keeps the larger of each size.
+void absorb(Statistics& total, const Statistics& part);
+Statistics sizeOf(const logic::ClauseSink& clauses, std::size_t depth);
+
+/// Runs a SAT engine's `search`, which is told whether to look for loops too. Under fair choice a proof still counts,
+/// and so does a finite violation, but a loop may be unfair.
+Answer searchFairly(const Task& task, const std::function<Answer(bool withLoops)>& search);
+
+} // namespace partialmodel::engine

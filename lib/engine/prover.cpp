@@ -1,0 +1,67 @@
+#include "engine/prover.hpp"
+
+#include <bit>
+
+namespace partialmodel::engine {
+
+InvariantProver::InvariantProver(const Context& context, DesignSet designs, Walker& walker)
+    : task_(context.task), walker_(walker), scope_(context.space, designs), circuit_(task_, scope_),
+      invariants_(circuit_, scope_),
+      solver_(makeSolver(task_.options().solver, logic::Workload::FewHardCalls, context.space.budget())),
+      decisions_(*solver_, task_.network().formulas.domains()), frame_(circuit_.formulas, *solver_, decisions_) {
+    solver_->add({encode::encodeDesigns(context.space, designs, decisions_, *solver_)});
+    frame_.require(circuit_.wellFormed());
+    const model::Progress* progress = task_.progress();
+    if (progress != nullptr) {
+        goals_.emplace_back([this, progress] { return mayStarve(*progress, invariants_.live(), circuit_); });
+    }
+    if (!task_.isDeadlock()) {
+        goals_.emplace_back([this] { return circuit_.canFail(); });
+    }
+    // A deadlock is the easiest failure of progress to walk to.
+    if (!task_.isSafety()) {
+        goals_.emplace_back([this] { return circuit_.deadlocked(); });
+    }
+}
+
+Answer InvariantProver::attempt(bool walk) {
+    for (; factsRequired_ < invariants_.facts().size(); ++factsRequired_) {
+        frame_.require(invariants_.facts()[factsRequired_]);
+    }
+    Answer answer{Answer::Kind::Proved};
+    for (; !goals_.empty(); goals_.pop_back(), goal_.reset()) {
+        goal_ = goal_ ? goal_ : frame_.implying(goals_.back()());
+        if (solver_->solve({*goal_})) {
+            const logic::Valuation design = decisions_.decode([&](logic::Literal l) { return solver_->value(l); });
+            logic::Valuation values = design;
+            values.resize(circuit_.formulas.variableCount());
+            frame_.read(*solver_, values);
+            candidate_ = circuit_.decode(logic::Evaluation(circuit_.formulas, values));
+            std::optional<Trace> trace = walk ? walker_.approach(design, candidate_) : std::nullopt;
+            trace = trace || !walk ? trace : walker_.wander(design);
+            answer = trace ? Answer::violated(std::move(*trace))
+                           : Answer::unknown("the network's invariants do not settle it");
+            break;
+        }
+    }
+    answer.engine = "induction";
+    answer.statistics = sizeOf(*solver_, answer.trace.run.size());
+    return answer;
+}
+
+Answer InvariantProver::tryFirst() {
+    return attempt(true);
+}
+
+Answer InvariantProver::tryHarder() {
+    invariants_.addPairs();
+    Answer answer = attempt(true);
+    const std::size_t mostTraps = 32 + 4 * task_.network().processes.size();
+    for (std::size_t traps = 1; !answer.settled() && traps <= mostTraps && invariants_.addTrapAgainst(candidate_);
+         ++traps) {
+        answer = attempt(std::has_single_bit(traps));
+    }
+    return answer;
+}
+
+} // namespace partialmodel::engine

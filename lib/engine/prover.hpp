@@ -1,0 +1,42 @@
+#pragma once
+
+#include "encode/unrolling.hpp"
+#include "engine/invariants.hpp"
+#include "engine/walker.hpp"
+
+namespace partialmodel::engine {
+
+/// Asks for a single bad state that satisfies the network's invariants. If there is none, that is a proof for all
+/// designs and all depths. If there is one, a walk towards it may show that it is real. Not for temporal formulas.
+class InvariantProver {
+public:
+    InvariantProver(const Context& context, DesignSet designs, Walker& walker);
+
+    /// With the cheapest invariants only.
+    Answer tryFirst();
+    /// Goes on with pairs and traps.
+    Answer tryHarder();
+
+    /// After a proof: an inductive invariant that excludes the bad states, over this circuit's bits.
+    logic::Formula invariant() const { return invariants_.all(); }
+    encode::StateCircuit& circuit() { return circuit_; }
+
+private:
+    Answer attempt(bool walk);
+
+    const Task& task_;
+    Walker& walker_;
+    logic::Scope scope_;
+    encode::StateCircuit circuit_;
+    Invariants invariants_;
+    std::unique_ptr<logic::Solver> solver_;
+    logic::OrderEncoding decisions_;
+    encode::Frame frame_;
+    std::size_t factsRequired_ = 0;
+    /// The kinds of bad state that are not yet ruled out. The last is tried first.
+    std::vector<std::function<logic::Formula()>> goals_;
+    std::optional<logic::Literal> goal_;
+    model::GlobalState candidate_;
+};
+
+} // namespace partialmodel::engine

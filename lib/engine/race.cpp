@@ -1,0 +1,121 @@
+#include "engine/lane.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace partialmodel::engine {
+namespace {
+
+using Clock = Budget::Clock;
+
+/// Lets a number of threads run at once, in the order in which they ask.
+class Turns {
+public:
+    explicit Turns(std::size_t places) : admitted_(places) {}
+
+    void enter() {
+        std::unique_lock lock(mutex_);
+        const std::size_t ticket = tickets_++;
+        changed_.wait(lock, [&] { return ticket < admitted_; });
+    }
+    void leave() {
+        const std::scoped_lock lock(mutex_);
+        ++admitted_;
+        changed_.notify_all();
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::size_t tickets_ = 0;
+    std::size_t admitted_;
+};
+
+class Race {
+public:
+    Race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads)
+        : racers_(racers), designs_(designs), budget_(budget), turns_(threads), answers_(racers.size()),
+          faults_(racers.size()), essentialLeft_(std::ranges::count_if(racers, &Racer::essential)) {}
+
+    Answer run() {
+        {
+            std::vector<std::jthread> others;
+            for (std::size_t index = 1; index < racers_.size(); ++index) {
+                try {
+                    others.emplace_back([this, index] { compete(index); });
+                } catch (const std::system_error&) {
+                    // Where the system grants no more threads, fewer engines race.
+                    essentialLeft_ -= racers_[index].essential ? 1 : 0;
+                }
+            }
+            compete(0);
+        }
+        for (const std::exception_ptr& fault : faults_) {
+            if (fault) {
+                std::rethrow_exception(fault);
+            }
+        }
+        return outcome();
+    }
+
+private:
+    void compete(std::size_t index) {
+        constexpr auto turnLength = std::chrono::milliseconds(20);
+        turns_.enter();
+        Clock::time_point turnEnd = Clock::now() + turnLength;
+        try {
+            answers_[index] = racers_[index].lane->solve(designs_, budget_.withHook([&] {
+                if (!over_ && Clock::now() >= turnEnd) {
+                    turns_.leave();
+                    turns_.enter();
+                    turnEnd = Clock::now() + turnLength;
+                }
+                if (over_) {
+                    throw Interrupted("another engine ended the race");
+                }
+            }));
+        } catch (...) {
+            faults_[index] = std::current_exception();
+        }
+        if (!answers_[index].settled() && !over_ && !budget_.expired()) {
+            racers_[index].lane->reset();
+        }
+        if (answers_[index].settled() || faults_[index] || (racers_[index].essential && --essentialLeft_ == 0)) {
+            over_ = true;
+        }
+        turns_.leave();
+    }
+
+    Answer outcome() {
+        const auto winner = std::ranges::find_if(answers_, &Answer::settled);
+        if (winner == answers_.end()) {
+            return std::move(answers_.front());
+        }
+        for (const Answer& other : answers_) {
+            if (other.settled() && (other.kind == Answer::Kind::Violated) != (winner->kind == Answer::Kind::Violated)) {
+                throw std::logic_error("the engines " + winner->engine + " and " + other.engine + " disagree");
+            }
+        }
+        return racers_[winner - answers_.begin()].lane->bringOut(std::move(*winner));
+    }
+
+    const std::vector<Racer>& racers_;
+    DesignSet designs_;
+    const Budget& budget_;
+    Turns turns_;
+    std::vector<Answer> answers_;
+    std::vector<std::exception_ptr> faults_;
+    std::atomic<std::ptrdiff_t> essentialLeft_;
+    std::atomic<bool> over_ = false;
+};
+
+} // namespace
+
+Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads) {
+    return Race(racers, designs, budget, threads).run();
+}
+
+} // namespace partialmodel::engine
