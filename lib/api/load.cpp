@@ -1,0 +1,66 @@
+#include "archface/load.hpp"
+#include "api/model_data.hpp"
+#include "fsp/load.hpp"
+#include "support/disk.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace partialmodel {
+namespace {
+
+constexpr std::size_t maxFileBytes = std::size_t{256} << 20U;
+
+[[noreturn]] void refuse(const std::string& file, std::string message) {
+    throw InputError(std::vector{Diagnostic{.position = {file}, .message = std::move(message)}});
+}
+
+model::Notation notationOf(const std::string& name) {
+    std::string extension = std::filesystem::path(name).extension();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (extension != ".arch" && extension != ".fsp" && extension != ".lts") {
+        refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP");
+    }
+    return extension == ".arch" ? model::Notation::Archface : model::Notation::Fsp;
+}
+
+} // namespace
+
+Model Model::load(const std::vector<std::filesystem::path>& files, const LoadOptions& options, const Control& control) {
+    std::vector<SourceText> texts;
+    texts.reserve(files.size());
+    for (const std::filesystem::path& file : files) {
+        texts.push_back({file.string(), readFile(file, maxFileBytes)});
+    }
+    return parse(texts, options, control);
+}
+
+Model Model::parse(const std::vector<SourceText>& texts, const LoadOptions& options, const Control& control) {
+    if (texts.empty()) {
+        throw InputError("a model needs at least one file");
+    }
+    const model::Notation notation = notationOf(texts.front().name);
+    model::Sources sources;
+    for (const SourceText& text : texts) {
+        if (notationOf(text.name) != notation) {
+            refuse(text.name, "the files of one model must all be Archface-U, or all be FSP");
+        }
+        if (text.text.size() > maxFileBytes) {
+            refuse(text.name, fmt::format("the text is larger than the limit of {} MB", maxFileBytes >> 20U));
+        }
+        sources.add(text.name, text.text);
+    }
+    const Budget budget(control);
+    auto data = std::make_shared<Data>(Data{notation == model::Notation::Archface
+                                                ? archface::load(std::move(sources), options, budget)
+                                                : fsp::load(std::move(sources), options, budget),
+                                            texts.size(), options});
+    validate(data->model.network);
+    if (options.strict) {
+        refuseWarnings(data->model.diagnostics);
+    }
+    return Model(std::move(data));
+}
+
+} // namespace partialmodel

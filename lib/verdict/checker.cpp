@@ -1,0 +1,175 @@
+#include "verdict/checker.hpp"
+
+#include "support/suggest.hpp"
+#include "verdict/explanation.hpp"
+#include "verdict/narrative.hpp"
+#include "verdict/vacuity.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace partialmodel::verdict {
+namespace {
+
+using Clock = Budget::Clock;
+
+double secondsSince(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::optional<lts::MergedStates> reduce(const model::Network& network, bool wanted, const Budget& budget,
+                                        double& seconds) {
+    const auto start = Clock::now();
+    std::optional<lts::MergedStates> reduced;
+    if (wanted) {
+        reduced.emplace(network, budget);
+    }
+    seconds = secondsSince(start);
+    return reduced;
+}
+
+/// The same actions in the network as it was written. The reduction knows nothing of the fluents' observers, which
+/// simply follow the actions.
+engine::Trace lift(const lts::MergedStates& reduced, const engine::Task& original, engine::Trace trace,
+                   const Budget& budget) {
+    const model::Network& network = original.network();
+    const std::size_t processes = reduced.network().processes.size();
+    lts::Lasso lasso{{}, trace.loopStart.value_or(0)};
+    std::vector<model::Move> moves;
+    for (std::size_t step = 0; step < trace.run.size(); ++step) {
+        moves.assign(trace.run[step].moves.begin(), trace.run[step].moves.end());
+        std::erase_if(moves, [&](const model::Move& move) { return move.process >= processes; });
+        lasso.run.append(trace.run[step].action, moves);
+    }
+    lasso = trace.loopStart ? reduced.lift(lasso, trace.design, budget)
+                            : lts::Lasso{reduced.lift(lasso.run, trace.design, budget)};
+    trace.loopStart = trace.loopStart ? std::optional(lasso.loopStart) : std::nullopt;
+    trace.run = {};
+    for (std::size_t step = 0; step < lasso.run.size(); ++step) {
+        const auto [action, own] = lasso.run[step];
+        moves.assign(own.begin(), own.end());
+        for (auto observer = static_cast<model::ProcessId>(processes); observer < network.processes.size();
+             ++observer) {
+            for (const model::Transition& transition : network.processes[observer].leaving(0, action)) {
+                moves.push_back({observer, transition.to});
+            }
+        }
+        trace.run.append(action, moves);
+    }
+    return trace;
+}
+
+/// Gives a budget another value until the end of a block.
+class TemporaryBudget {
+public:
+    TemporaryBudget(Budget& budget, Budget temporary)
+        : budget_(budget), saved_(std::exchange(budget, std::move(temporary))) {}
+    TemporaryBudget(const TemporaryBudget&) = delete;
+    TemporaryBudget& operator=(const TemporaryBudget&) = delete;
+    ~TemporaryBudget() { budget_ = std::move(saved_); }
+
+private:
+    Budget& budget_;
+    Budget saved_;
+};
+
+} // namespace
+
+std::vector<const model::Property*> selectProperties(const model::PartialModel& model, const CheckOptions& options) {
+    if (options.engine == EngineKind::Bmc && !options.bound) {
+        throw InputError("the bmc engine needs a bound; give --bound K");
+    }
+    std::vector<const model::Property*> selected;
+    std::vector<std::string> known;
+    for (const model::Property& property : model.properties) {
+        known.push_back(property.name);
+        if (options.properties.empty() && property.byDefault) {
+            selected.push_back(&property);
+        }
+    }
+    for (const std::string& name : options.properties) {
+        bool found = false;
+        for (const model::Property& property : model.properties) {
+            if (property.name == name || property.name.starts_with(name + '.')) {
+                found = true;
+                if (std::ranges::count(selected, &property) == 0) {
+                    selected.push_back(&property);
+                }
+            }
+        }
+        if (!found) {
+            const std::string hint = didYouMean(name, known);
+            known.resize(std::min<std::size_t>(known.size(), 20));
+            throw InputError(fmt::format("the model has no property '{}'{}", name,
+                                         hint.empty() ? fmt::format("; it has {}", fmt::join(known, ", ")) : hint));
+        }
+    }
+    return selected;
+}
+
+Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control)
+    : model_(model), options_(std::move(options)), budget_(control),
+      reduced_(reduce(model.network, options_.reduce, budget_, reductionSeconds_)),
+      designs_(model, network(), budget_) {}
+
+Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
+    const auto start = Clock::now();
+    const engine::Task task(network(), property, options_);
+    Finding finding = investigate({task, designs_.space, designs_.all}, depth);
+
+    Outcome outcome{{.property = property.name,
+                     .verdict = finding.verdict(),
+                     .proved = finding.verdict() != Verdict::Unknown && !finding.restsOnBound,
+                     .assumesFairness = task.dependsOnFairness() && finding.holds == Satisfiable::Sat,
+                     .reason = finding.reason,
+                     .engine = finding.engine,
+                     .holds = finding.holds,
+                     .fails = finding.fails,
+                     .statistics = finding.statistics},
+                    finding.failing};
+    Result& result = outcome.result;
+    if (finding.witness) {
+        result.witness = model::named(model_, *finding.witness);
+    }
+    if (finding.counterexample) {
+        result.counterexample = narrate(property, std::move(*finding.counterexample));
+    }
+    if (depth == Depth::Exact && finding.exact) {
+        try {
+            result.explanation = explain(model_, designs_, finding.failing);
+        } catch (const Interrupted& interruption) {
+            result.reason = interruption.what();
+        }
+    }
+    result.statistics.seconds = secondsSince(start);
+    if (task.violation() != nullptr && result.verdict == Verdict::True) {
+        warnOfVacuity(task, result);
+    }
+    result.statistics.reductionSeconds = std::exchange(reductionSeconds_, 0);
+    result.statistics.seconds = secondsSince(start) + result.statistics.reductionSeconds;
+    return outcome;
+}
+
+Counterexample Checker::narrate(const model::Property& property, engine::Trace trace) {
+    // What was found is told even after the deadline. That takes less time than finding it did.
+    const TemporaryBudget unlimited(budget_, Budget({.memoryLimit = ~std::size_t{0}}));
+    const engine::Task original(model_.network, property, options_);
+    if (reduced_ && reduced_->shrank()) {
+        trace = lift(*reduced_, original, std::move(trace), budget_);
+    }
+    return verdict::narrate(model_, original, trace, designs_.space);
+}
+
+void Checker::warnOfVacuity(const engine::Task& task, Result& result) {
+    const std::chrono::duration<double> allowance(1 + result.statistics.seconds);
+    const TemporaryBudget limited(budget_,
+                                  budget_.withTimeLimit(std::chrono::duration_cast<Clock::duration>(allowance)));
+    for (const model::Location where : findVacuous(network(), {task, designs_.space, designs_.all})) {
+        result.diagnostics.push_back(model_.sources.diagnostic(
+            Severity::Warning, where,
+            fmt::format("in {}, this implication holds only because its left side never happens", result.property)));
+    }
+}
+
+} // namespace partialmodel::verdict

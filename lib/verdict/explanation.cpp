@@ -1,0 +1,73 @@
+#include "verdict/explanation.hpp"
+
+namespace partialmodel::verdict {
+namespace {
+
+using logic::DesignSet;
+using logic::noDesigns;
+using logic::VariableId;
+
+constexpr std::size_t mostPatterns = 1000;
+constexpr std::size_t mostCombinations = 32;
+
+std::vector<Explanation::Combination> listCombinations(const model::PartialModel& model, logic::DesignSpace& space,
+                                                       const std::vector<VariableId>& decisions, DesignSet holding,
+                                                       DesignSet failing) {
+    std::vector<std::pair<Design, DesignSet>> partial{{{}, space.either(holding, failing)}};
+    for (const VariableId decision : decisions) {
+        std::vector<std::pair<Design, DesignSet>> longer;
+        for (const auto& [values, designs] : partial) {
+            const logic::Interval domain = space.domain(decision);
+            for (int offset = 0; offset < domain.size(); ++offset) {
+                const int value = domain.low + offset;
+                if (const DesignSet left = space.both(designs, space.within(decision, {value, value}));
+                    left != noDesigns) {
+                    longer.emplace_back(values, left).first[model.decisions[decision].name] = value;
+                }
+                if (longer.size() > mostCombinations) {
+                    return {};
+                }
+            }
+        }
+        partial = std::move(longer);
+    }
+    std::vector<Explanation::Combination> combinations;
+    combinations.reserve(partial.size());
+    for (auto& [values, designs] : partial) {
+        combinations.push_back({std::move(values), space.includes(holding, designs)});
+    }
+    return combinations;
+}
+
+} // namespace
+
+Explanation explain(const model::PartialModel& model, model::Designs& designs, DesignSet failing) {
+    logic::DesignSpace& space = designs.space;
+    DesignSet holding = space.minus(designs.all, failing);
+    Explanation explanation{logic::count(space, holding)};
+
+    std::vector<bool> canWait = logic::separatingVariables(space, holding, failing);
+    canWait.flip();
+    std::vector<VariableId> deciding;
+    for (VariableId decision = 0; decision < canWait.size(); ++decision) {
+        if (!canWait[decision]) {
+            deciding.push_back(decision);
+            explanation.dependsOn.push_back(model.decisions[decision].name);
+        }
+    }
+    holding = space.forget(holding, canWait);
+    failing = space.forget(failing, canWait);
+
+    const logic::Cover cover = logic::cover(space, failing, holding, mostPatterns);
+    explanation.failsWhenComplete = cover.complete;
+    for (const logic::Cube& cube : cover.cubes) {
+        explanation.failsWhen.push_back(model::named(model, cube));
+    }
+    if (!deciding.empty()) {
+        explanation.fix = findFix(model, space, holding, failing);
+        explanation.combinations = listCombinations(model, space, deciding, holding, failing);
+    }
+    return explanation;
+}
+
+} // namespace partialmodel::verdict

@@ -1,0 +1,204 @@
+#include "verdict/explanation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace partialmodel::verdict {
+namespace {
+
+using logic::Cube;
+using logic::DesignSet;
+using logic::noDesigns;
+using logic::ValueSet;
+using logic::VariableId;
+
+constexpr std::size_t longestFix = 4000;
+constexpr std::size_t mostTerms = 400;
+
+/// An expression, and the operator at its top if that is `&&` or `||`.
+struct Text {
+    std::string text;
+    std::string_view connective;
+};
+
+Text join(const std::vector<Text>& parts, std::string_view connective) {
+    if (parts.size() == 1) {
+        return parts[0];
+    }
+    Text joined{"", connective};
+    for (const Text& part : parts) {
+        const bool bare = part.connective.empty() || part.connective == connective;
+        joined.text +=
+            fmt::format("{}{}", joined.text.empty() ? "" : connective, bare ? part.text : '(' + part.text + ')');
+    }
+    return joined;
+}
+
+constexpr std::string_view andText = " && ";
+constexpr std::string_view orText = " || ";
+
+class FixWriter {
+public:
+    FixWriter(const model::PartialModel& model, logic::DesignSpace& space, DesignSet holding)
+        : model_(model), space_(space), holding_(holding) {}
+
+    /// A conjunction that rules the failing designs out, or a disjunction of the holding ones, whichever is shorter.
+    std::optional<std::string> shortest(DesignSet failing) {
+        std::vector<Text> relations;
+        const DesignSet left = relate(failing, relations);
+        std::optional<std::string> best;
+        const auto consider = [&](std::vector<Text> parts, const std::optional<Text>& more) {
+            if (more && !more->text.empty()) {
+                parts.push_back(*more);
+            }
+            const std::string text = join(parts, andText).text;
+            if (more && text.size() <= (best ? best->size() - 1 : longestFix)) {
+                best = text;
+            }
+        };
+        consider(relations, left == noDesigns ? Text{} : write(logic::cover(space_, left, holding_, mostTerms), true));
+        if (!relations.empty()) {
+            consider({}, write(logic::cover(space_, failing, holding_, mostTerms), true));
+        }
+        consider({}, write(logic::cover(space_, holding_, failing, mostTerms), false));
+        return best;
+    }
+
+private:
+    /// Adds `A == B`, `A != B` or an order between decisions, where the holding designs obey it and it rules out
+    /// failing ones. Returns the failing designs that are left.
+    DesignSet relate(DesignSet failing, std::vector<Text>& relations) {
+        constexpr std::size_t lookBack = 4;
+        constexpr std::int64_t mostValues = 64;
+        const std::vector<bool> used = logic::support(space_, holding_);
+        std::vector<VariableId> decisions;
+        std::ranges::copy_if(space_.order(), std::back_inserter(decisions),
+                             [&](VariableId id) { return used[id] && space_.domain(id).size() <= mostValues; });
+        if (decisions.size() > mostTerms) {
+            return failing;
+        }
+        const std::vector<ValueSet> possible = logic::possibleValues(space_, holding_);
+        std::erase_if(decisions,
+                      [&](VariableId id) { return possible[id].size() == 1 && possible[id][0].size() == 1; });
+        for (std::size_t second = 1; second < decisions.size(); ++second) {
+            for (std::size_t first = second; first-- > 0 && second - first <= lookBack;) {
+                const auto [a, b] = std::minmax(decisions[first], decisions[second]);
+                for (const std::string_view op : {"==", "<", ">", "!=", "<=", ">="}) {
+                    const DesignSet related = relation(a, op, b);
+                    if (space_.includes(related, holding_) && !space_.includes(related, failing)) {
+                        failing = space_.both(failing, related);
+                        relations.push_back({fmt::format("{} {} {}", nameOf(a), op, nameOf(b))});
+                    }
+                }
+            }
+        }
+        return failing;
+    }
+
+    DesignSet relation(VariableId a, std::string_view op, VariableId b) {
+        const logic::Interval all = space_.domain(b);
+        const auto has = [&](char symbol) { return op.find(symbol) != std::string_view::npos; };
+        DesignSet designs = noDesigns;
+        for (int offset = 0; offset < space_.domain(a).size(); ++offset) {
+            const int value = space_.domain(a).low + offset;
+            const DesignSet equal = space_.within(b, {value, value});
+            DesignSet others = has('<')   ? space_.within(b, {value, all.high})
+                               : has('>') ? space_.within(b, {all.low, value})
+                               : has('!') ? logic::allDesigns
+                                          : equal;
+            others = has('=') && !has('!') ? others : space_.minus(others, equal);
+            designs = space_.either(designs, space_.both(space_.within(a, {value, value}), others));
+        }
+        return designs;
+    }
+
+    std::optional<Text> write(const logic::Cover& cover, bool negated) {
+        std::vector<Text> terms;
+        std::size_t length = 0;
+        for (const Cube& cube : cover.cubes) {
+            std::vector<Text> tests;
+            for (const auto& [decision, values] : cube) {
+                tests.push_back(test(decision, negated ? logic::complement(values, space_.domain(decision)) : values));
+            }
+            terms.push_back(join(tests, negated ? orText : andText));
+            if ((length += terms.back().text.size()) > longestFix) {
+                return std::nullopt;
+            }
+        }
+        return cover.complete ? std::optional(join(terms, negated ? andText : orText)) : std::nullopt;
+    }
+
+    Text test(VariableId decision, const ValueSet& values) const {
+        const logic::Interval domain = space_.domain(decision);
+        const std::string name = nameOf(decision);
+        if (domain == logic::Interval{0, 1}) {
+            return {values[0].low == 1 ? name : '!' + name};
+        }
+        const ValueSet others = logic::complement(values, domain);
+        const auto isOne = [](const ValueSet& set) { return set.size() == 1 && set[0].size() == 1; };
+        if (isOne(others) && !isOne(values)) {
+            return {fmt::format("{} != {}", name, valueOf(decision, others[0].low))};
+        }
+        std::vector<Text> ranges;
+        for (const logic::Interval& range : values) {
+            std::vector<Text> limits;
+            if (range.size() == 1) {
+                limits.push_back({fmt::format("{} == {}", name, valueOf(decision, range.low))});
+            }
+            if (range.size() > 1 && range.low > domain.low) {
+                limits.push_back({fmt::format("{} >= {}", name, range.low)});
+            }
+            if (range.size() > 1 && range.high < domain.high) {
+                limits.push_back({fmt::format("{} <= {}", name, range.high)});
+            }
+            ranges.push_back(join(limits, andText));
+        }
+        return join(ranges, orText);
+    }
+
+    /// A `@Label` can be any text, which an expression takes in quotes.
+    std::string nameOf(VariableId decision) const {
+        const std::string& name = model_.decisions[decision].name;
+        return isPlain(name) || model_.notation == model::Notation::Fsp ? name : '"' + name + '"';
+    }
+
+    /// A value's label serves unless an expression would read it as something else, such as a constant or a decision.
+    std::string valueOf(VariableId decision, int value) const {
+        const auto& labels = model_.decisions[decision].valueNames;
+        const auto label = labels.find(value);
+        const bool usable = label != labels.end() && isPlain(label->second) && std::islower(label->second[0]) != 0 &&
+                            std::ranges::count(model_.decisions, label->second, &model::Decision::name) == 0;
+        return usable ? label->second : std::to_string(value);
+    }
+
+    static bool isPlain(const std::string& name) {
+        bool inIndex = false;
+        bool atWordStart = true;
+        for (const char c : name) {
+            const bool isLetter = std::isalpha(static_cast<unsigned char>(c)) != 0 || c == '_';
+            const bool continues = std::isdigit(static_cast<unsigned char>(c)) != 0 ||
+                                   std::string_view(".#[]").find(c) != std::string_view::npos;
+            if (!inIndex && !isLetter && (atWordStart || !continues)) {
+                return false;
+            }
+            inIndex = c == '[' || (inIndex && c != ']');
+            atWordStart = c == '.';
+        }
+        return !atWordStart && !inIndex;
+    }
+
+    const model::PartialModel& model_;
+    logic::DesignSpace& space_;
+    DesignSet holding_;
+};
+
+} // namespace
+
+std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space, DesignSet holding,
+                                   DesignSet failing) {
+    return FixWriter(model, space, holding).shortest(failing);
+}
+
+} // namespace partialmodel::verdict

@@ -1,0 +1,180 @@
+#include "verdict/investigation.hpp"
+
+#include "verdict/lean.hpp"
+#include "verdict/widen.hpp"
+
+#include <fmt/core.h>
+
+namespace partialmodel::verdict {
+namespace {
+
+using engine::Answer;
+using engine::Trace;
+using logic::noDesigns;
+using Kind = Answer::Kind;
+
+/// Most questions are settled within so many rounds, and looking for leaner violations would only slow them.
+constexpr std::uint64_t roundsBeforeLeaning = 3;
+
+class Investigation {
+public:
+    Investigation(const engine::Context& context, Finding& finding)
+        : context_(context), task_(context.task), space_(context.space), finding_(finding) {}
+
+    void run(Depth depth) {
+        if (const auto* consistency = task_.property().as<model::Consistency>()) {
+            evaluate(*consistency);
+            return;
+        }
+        engine_ = engine::makeEngine(context_);
+        const Kind first = ask(context_.universe);
+        if (first == Kind::Proved || first == Kind::NoneWithinBound) {
+            finding_.fails = Satisfiable::Unsat;
+            finding_.exact = first == Kind::Proved;
+            accept(logic::first(space_, context_.universe), first);
+        }
+        if (first != Kind::Violated || depth == Depth::Refute) {
+            return;
+        }
+        findWitness();
+        while (depth == Depth::Exact && !finding_.exact && finding_.reason.empty()) {
+            const Kind rest = ask(remaining());
+            finding_.exact = rest == Kind::Proved;
+            if (rest == Kind::NoneWithinBound) {
+                finding_.reason = boundReason();
+            }
+        }
+    }
+
+private:
+    DesignSet remaining() { return space_.minus(context_.universe, finding_.failing); }
+
+    std::string boundReason() const {
+        return fmt::format("no violation within {} steps, but longer runs were not examined", *task_.options().bound);
+    }
+
+    void evaluate(const model::Consistency& consistency) {
+        std::vector<DesignSet> conditions;
+        conditions.reserve(consistency.conditions.size());
+        for (const model::Consistency::Condition& condition : consistency.conditions) {
+            conditions.push_back(space_.of(condition.holds));
+        }
+        finding_.failing = space_.minus(context_.universe, space_.all(std::move(conditions)));
+        finding_.exact = true;
+        finding_.engine = "static";
+        finding_.fails = finding_.holds = Satisfiable::Unsat;
+        if (finding_.failing != noDesigns) {
+            finding_.counterexample = Trace{logic::first(space_, finding_.failing)};
+            finding_.fails = Satisfiable::Sat;
+        }
+        if (remaining() != noDesigns) {
+            accept(logic::first(space_, remaining()), Kind::Proved);
+        }
+    }
+
+    void accept(logic::Valuation witness, Kind kind) {
+        finding_.witness = std::move(witness);
+        finding_.holds = Satisfiable::Sat;
+        if (kind == Kind::NoneWithinBound) {
+            finding_.restsOnBound = true;
+            finding_.reason = boundReason();
+        }
+    }
+
+    void findWitness() {
+        leaning_.emplace(task_, space_);
+        while (remaining() != noDesigns) {
+            logic::Valuation design = logic::nearest(space_, remaining(), leaning_->leanest());
+            const Kind kind = ask(space_.only(design));
+            if (kind == Kind::Proved || kind == Kind::NoneWithinBound) {
+                accept(std::move(design), kind);
+            }
+            if (kind != Kind::Violated) {
+                return;
+            }
+        }
+        finding_.holds = Satisfiable::Unsat;
+        finding_.exact = true;
+    }
+
+    Kind ask(DesignSet designs) {
+        ++finding_.statistics.rounds;
+        space_.budget().report(
+            [&] { return fmt::format("{}: round {}", task_.property().name, finding_.statistics.rounds); });
+        Answer answer = engine_->ask(designs);
+        engine::absorb(finding_.statistics, answer.statistics);
+        finding_.engine = answer.engine.empty() ? finding_.engine : answer.engine;
+        finding_.reason = answer.reason;
+        if (answer.kind == Kind::Violated) {
+            if (!space_.contains(designs, answer.trace.design)) {
+                throw std::logic_error("the engine " + answer.engine + " answered about another design");
+            }
+            takeOut(std::move(answer));
+        }
+        return answer.kind;
+    }
+
+    engine::Violation replayed(const Trace& trace) {
+        std::optional<engine::Violation> violation = engine::replay(task_, trace, space_);
+        if (!violation) {
+            throw std::logic_error("a counterexample from the engine " + finding_.engine + " does not replay");
+        }
+        return std::move(*violation);
+    }
+
+    void takeOut(Answer&& answer) {
+        const engine::Violation violation = replayed(answer.trace);
+        const bool isFirst = !finding_.counterexample;
+        const Trace& trace = isFirst ? finding_.counterexample.emplace(std::move(answer.trace)) : answer.trace;
+        finding_.fails = Satisfiable::Sat;
+        DesignSet failing = space_.either(answer.failing, space_.only(trace.design));
+        // Widening a long run is wasted where at most one more question is left.
+        const DesignSet left = space_.minus(remaining(), failing);
+        if (left != noDesigns && !logic::Scope(space_, left).isSingleDesign()) {
+            const DesignSet widened = widen(task_, trace, violation, space_);
+            failing = space_.either(failing, widened);
+            if (finding_.statistics.rounds > roundsBeforeLeaning) {
+                if (const auto leaner = leaning_->leanerThan(trace, logic::support(space_, widened))) {
+                    failing = space_.either(failing, widen(task_, *leaner, replayed(*leaner), space_));
+                }
+            }
+        }
+        finding_.failing = space_.either(finding_.failing, space_.both(failing, context_.universe));
+        if (finding_.witness && space_.contains(finding_.failing, *finding_.witness)) {
+            throw std::logic_error("a design was both proved and refuted");
+        }
+    }
+
+    const engine::Context& context_;
+    const engine::Task& task_;
+    logic::DesignSpace& space_;
+    Finding& finding_;
+    std::unique_ptr<engine::Engine> engine_;
+    std::optional<Leaning> leaning_;
+};
+
+} // namespace
+
+Verdict Finding::verdict() const {
+    if (holds == Satisfiable::Unknown || fails == Satisfiable::Unknown) {
+        return Verdict::Unknown;
+    }
+    if (holds == Satisfiable::Sat) {
+        return fails == Satisfiable::Sat ? Verdict::Maybe : Verdict::True;
+    }
+    return fails == Satisfiable::Sat ? Verdict::False : Verdict::Inconsistent;
+}
+
+Finding investigate(const engine::Context& context, Depth depth) {
+    Finding finding;
+    try {
+        Investigation(context, finding).run(depth);
+    } catch (const Interrupted& interruption) {
+        finding.reason = interruption.what();
+    } catch (const std::bad_alloc&) {
+        finding.reason = "the machine ran out of memory";
+    }
+    return finding;
+}
+
+} // namespace partialmodel::verdict

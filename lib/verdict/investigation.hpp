@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/engine.hpp"
+
+namespace partialmodel::verdict {
+
+using logic::DesignSet;
+
+/// What is known of Φ_p, the designs in which a property holds.
+struct Finding {
+    Satisfiable holds = Satisfiable::Unknown;
+    Satisfiable fails = Satisfiable::Unknown;
+    /// Whether a column says only that there is no violation within the bound.
+    bool restsOnBound = false;
+    std::optional<logic::Valuation> witness;
+    std::optional<engine::Trace> counterexample;
+    /// Designs known to fail, within Φ_M.
+    DesignSet failing = logic::noDesigns;
+    /// Whether all other designs are proved to hold.
+    bool exact = false;
+    std::string reason;
+    std::string engine;
+    Statistics statistics;
+
+    Verdict verdict() const;
+};
+
+enum class Depth {
+    /// Only whether some design fails.
+    Refute,
+    /// The two columns of the table.
+    Table,
+    /// Every design that fails.
+    Exact,
+};
+
+/// Puts questions to the task's engine. A limit or a cancellation leaves the rest open, with the reason.
+Finding investigate(const engine::Context& context, Depth depth);
+
+} // namespace partialmodel::verdict

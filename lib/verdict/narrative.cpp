@@ -1,0 +1,160 @@
+#include "verdict/narrative.hpp"
+
+#include "engine/replay.hpp"
+#include "model/designs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace partialmodel::verdict {
+namespace {
+
+using namespace model;
+using Ending = engine::Violation::Ending;
+
+constexpr std::size_t stepsWithParticipants = 1000;
+constexpr std::size_t mostWaits = 20;
+
+class Narrator {
+public:
+    Narrator(const PartialModel& model, const engine::Task& task, const engine::Trace& trace,
+             const engine::Violation& violation)
+        : model_(model), network_(model.network), task_(task), trace_(trace), violation_(violation),
+          simulator_(network_, trace.design), lastChange_(network_.processes.size()) {}
+
+    Counterexample tell() {
+        Counterexample story{named(model_, trace_.design)};
+        listSteps(story);
+        describeProblem(story);
+        for (ProcessId id = 0; id < network_.processes.size(); ++id) {
+            if (violation_.frozen[id] && network_.processes[id].role != Role::Property) {
+                story.stuck.push_back(describeStuck(id));
+            }
+        }
+        return story;
+    }
+
+private:
+    void listSteps(Counterexample& story) {
+        GlobalState state = simulator_.state();
+        story.trace.reserve(trace_.loopStart.value_or(trace_.run.size()));
+        for (std::size_t index = 0; index < trace_.run.size(); ++index) {
+            const Run::Step step = trace_.run[index];
+            if (trace_.loopStart == index) {
+                story.loop.emplace();
+            }
+            (story.loop ? *story.loop : story.trace).push_back(network_.actions[step.action].label());
+            if (index < stepsWithParticipants) {
+                std::vector<std::string>& names = story.participants.emplace_back();
+                for (const ProcessId id : simulator_.participants(step.action)) {
+                    names.push_back(network_.processes[id].name);
+                }
+            }
+            for (const Move& move : step.moves) {
+                if (move.to == errorState) {
+                    failure_.emplace(
+                        move.process,
+                        &network_.processes[move.process].leaving(state[move.process], step.action).back());
+                }
+                if (move.process < state.size()) {
+                    state[move.process] = move.to;
+                    lastChange_[move.process] = step.action;
+                }
+            }
+        }
+        simulator_.jumpTo(std::move(state));
+    }
+
+    void describeProblem(Counterexample& story) const {
+        std::string ending;
+        story.position = model_.sources.position(task_.property().where);
+        if (violation_.ending == Ending::Error) {
+            const Process& process = network_.processes[failure_->first];
+            const std::string action = network_.actions[failure_->second->action].label();
+            ending = process.role == Role::Property
+                         ? fmt::format("the property {} does not allow {} here", process.name, action)
+                         : fmt::format("{} takes {} to ERROR", action, process.name);
+            const Location where = failure_->second->where;
+            story.position = model_.sources.position(where.file == Location::noFile ? process.where : where);
+        } else if (violation_.ending == Ending::Stop) {
+            ending = simulator_.finished() ? "the system has finished" : "nothing can move: a deadlock";
+        }
+        std::string consequence;
+        if (const Progress::Goal* goal = violation_.goal) {
+            consequence = fmt::format(goal->unlessFinished ? fmt::runtime("{} can never call again or finish")
+                                                           : fmt::runtime("{} can never happen again"),
+                                      goal->name);
+        } else if (task_.violation() != nullptr) {
+            consequence = violation_.ending == Ending::BadPrefix ? "the formula is now false, whatever follows"
+                                                                 : "the formula is false on this run";
+        }
+        story.problem = ending + (ending.empty() || consequence.empty() ? "" : ", so ") + consequence;
+    }
+
+    StuckProcess describeStuck(ProcessId id) const {
+        const Process& process = network_.processes[id];
+        const LocalState& state = process.states[simulator_.state()[id]];
+        StuckProcess stuck{process.name, state.name, {}, process.role == Role::Protocol, simulator_.atEnd(id)};
+        Location where = state.where.file == Location::noFile ? process.where : state.where;
+        std::optional<ActionId> previous;
+        for (const Transition& t : process.leaving(simulator_.state()[id])) {
+            if (!simulator_.holds(t.guard) || previous == t.action || stuck.waitsFor.size() == mostWaits) {
+                continue;
+            }
+            where = previous || t.where.file == Location::noFile ? where : t.where;
+            previous = t.action;
+            const ProcessId refuser = *std::ranges::find_if(simulator_.participants(t.action), [&](ProcessId other) {
+                return violation_.frozen[other] && !simulator_.offers(other, t.action);
+            });
+            const std::optional<ActionId> since = lastChange_[refuser];
+            stuck.waitsFor.push_back({network_.actions[t.action].name, network_.processes[refuser].name,
+                                      since ? network_.actions[*since].name : ""});
+        }
+        stuck.position = model_.sources.position(where);
+        for (const ActionId action : process.alphabet) {
+            for (const ProcessId other : simulator_.participants(action)) {
+                if (process.role == Role::Thread && lastChange_[other] == action && isTakenLock(other)) {
+                    stuck.holds.push_back(network_.processes[other].name);
+                }
+            }
+        }
+        return stuck;
+    }
+
+    bool isTakenLock(ProcessId id) const {
+        const Process& process = network_.processes[id];
+        return process.role == Role::Protocol && process.states.size() == 2 &&
+               simulator_.state()[id] != violation_.start[id];
+    }
+
+    const PartialModel& model_;
+    const Network& network_;
+    const engine::Task& task_;
+    const engine::Trace& trace_;
+    const engine::Violation& violation_;
+    Simulator simulator_;
+    std::vector<std::optional<ActionId>> lastChange_;
+    std::optional<std::pair<ProcessId, const Transition*>> failure_;
+};
+
+} // namespace
+
+Counterexample narrate(const PartialModel& model, const engine::Task& task, const engine::Trace& trace,
+                       logic::DesignSpace& space) {
+    if (const auto* consistency = task.property().as<Consistency>()) {
+        const logic::Evaluation truth(model.network.formulas, trace.design);
+        const auto& broken =
+            *std::ranges::find_if_not(consistency->conditions, std::cref(truth), &Consistency::Condition::holds);
+        return {.design = named(model, trace.design),
+                .problem = broken.complaint,
+                .position = model.sources.position(broken.where)};
+    }
+    const std::optional<engine::Violation> violation = engine::replay(task, trace, space);
+    if (!violation) {
+        throw std::logic_error("a counterexample does not replay on the model as it was written");
+    }
+    return Narrator(model, task, trace, *violation).tell();
+}
+
+} // namespace partialmodel::verdict

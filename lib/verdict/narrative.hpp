@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "model/partial_model.hpp"
+
+namespace partialmodel::verdict {
+
+/// Replays a trace of the model's own network, and tells it in the user's names.
+Counterexample narrate(const model::PartialModel& model, const engine::Task& task, const engine::Trace& trace,
+                       logic::DesignSpace& space);
+
+} // namespace partialmodel::verdict

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/engine.hpp"
+
+namespace partialmodel::verdict {
+
+/// The implications of a formula whose left side is proved never to hold, in any design. `network` is the task's own,
+/// without observers.
+std::vector<model::Location> findVacuous(const model::Network& network, const engine::Context& context);
+
+} // namespace partialmodel::verdict
