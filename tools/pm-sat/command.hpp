@@ -11,7 +11,7 @@ namespace pmsat {
 
 using Json = nlohmann::ordered_json;
 
-enum class ExitCode { Success = 0, Refuted = 1, BadInput = 2, Maybe = 3, Unknown = 4 };
+enum class ExitCode { Success = 0, Refuted = 1, BadInput = 2, Maybe = 3, Unknown = 4, InternalError = 70 };
 
 /// One use of a command: its flags, already checked, and what all commands do with them.
 class Invocation {

@@ -1,0 +1,8 @@
+add_executable(pm-sat)
+partialmodel_configure(pm-sat)
+partialmodel_add_sources(pm-sat .)
+partialmodel_link_all(pm-sat)
+target_link_libraries(pm-sat PRIVATE CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS VERSION="${PROJECT_VERSION}")
+set_target_properties(pm-sat PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS pm-sat)

@@ -1,0 +1,94 @@
+#include "checking.hpp"
+#include "result_text.hpp"
+#include "terminal.hpp"
+
+#include <partialmodel/baseline.hpp>
+#include <partialmodel/lts.hpp>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace pmsat {
+namespace {
+
+using namespace partialmodel;
+
+ExitCode judgeAgainst(const Baseline& baseline, const Results& results, const Invocation& invocation, Json& json) {
+    const std::vector<Regression> regressions = baseline.regressions(results);
+    std::string text =
+        regressions.empty() ? "\nNo verdict is worse than in the baseline.\n" : "\nWorse than in the baseline:\n";
+    Json& list = json["regressions"] = Json::array();
+    for (const Regression& regression : regressions) {
+        text += fmt::format("  {} is {}, and was {}\n", regression.property, regression.now, regression.before);
+        list.push_back({{"property", regression.property}, {"before", regression.before}, {"now", regression.now}});
+    }
+    invocation.warn(baseline.unchecked(results));
+    if (!invocation.wantsJson()) {
+        printText(text);
+    }
+    return regressions.empty() ? ExitCode::Success : ExitCode::Refuted;
+}
+
+/// The diagnosis is advice, and is not worth a missed deadline.
+void noteRedundancy(const Model& model, const Invocation& invocation) {
+    try {
+        invocation.warn(findRedundancy(model, invocation.control()));
+    } catch (const Interrupted&) {
+        return;
+    }
+}
+
+const Registration check({
+    .name = "check",
+    .summary = "Tell whether each property holds in all designs (True), in some (Maybe) or in none (False)",
+    .examples = {"pm-sat check copier.arch", "pm-sat check table.fsp -D N=100 --property deadlock",
+                 "pm-sat check copier.arch --ltl '[](P.printer.get -> <>P.printer.put)'",
+                 "pm-sat check copier.arch --code src/main/java --baseline main.json"},
+    .flags = checkFlags(),
+    .run = [](const Invocation& invocation) { return runCheck(invocation, false); },
+});
+
+} // namespace
+
+std::vector<Flag> checkFlags() {
+    std::vector<Flag> flags = checkingFlags();
+    flags.push_back({"--baseline", Flag::Kind::Text, "FILE.json",
+                     "exit with 0, or with 1 if a verdict is worse than in this earlier output"});
+    return flags;
+}
+
+ExitCode runCheck(const Invocation& invocation, bool explains) {
+    const CheckOptions options = checkOptions(invocation);
+    std::optional<Baseline> baseline;
+    if (invocation.has("--baseline")) {
+        baseline = Baseline::load(invocation.text("--baseline"));
+    }
+    const Model model = loadForChecking(invocation);
+
+    std::optional<ResultWriter> writer;
+    const auto print = [&](const Result& result, const std::string& designs) {
+        if (!invocation.wantsJson()) {
+            if (!writer) {
+                printText(heading(model, designs));
+                writer.emplace(model, explains);
+            }
+            printText(writer->write(result, designs));
+        }
+        invocation.warn(result.diagnostics);
+    };
+    const Results results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), print);
+    printDiagnostics(results.clash);
+    noteRedundancy(model, invocation);
+
+    ExitCode code = exitCodeOf(results, explains);
+    Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
+    if (baseline && code != ExitCode::BadInput) {
+        code = judgeAgainst(*baseline, results, invocation, json);
+    }
+    if (invocation.wantsJson()) {
+        printJson(json);
+    }
+    return code;
+}
+
+} // namespace pmsat

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "command.hpp"
+
+#include <partialmodel/check.hpp>
+
+/// What the commands that check properties share.
+namespace pmsat {
+
+/// `--property`, `--ltl`, `--engine` and the rest, with `--code`.
+std::vector<Flag> checkingFlags();
+partialmodel::CheckOptions checkOptions(const Invocation& invocation);
+/// The model, restricted to the designs that `--code` implements.
+partialmodel::Model loadForChecking(const Invocation& invocation);
+
+ExitCode exitCodeOf(const partialmodel::Results& results, bool explained);
+Json toJson(const partialmodel::Model& model, const partialmodel::Results& results, bool explained);
+Json toJson(const partialmodel::Design& design);
+
+/// `check`'s and `explain`'s own flags, and their work.
+std::vector<Flag> checkFlags();
+ExitCode runCheck(const Invocation& invocation, bool explains);
+
+} // namespace pmsat

@@ -1,0 +1,254 @@
+#include "result_text.hpp"
+
+#include "terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace pmsat {
+namespace {
+
+using namespace partialmodel;
+
+constexpr std::size_t mostDigits = 24;
+constexpr std::size_t mostSteps = 60;
+constexpr std::size_t mostLines = 12;
+constexpr std::size_t largestTable = 16;
+constexpr std::size_t widestTable = 5;
+
+std::string rounded(const std::string& digits) {
+    return digits.size() <= mostDigits
+               ? digits
+               : fmt::format("about {}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
+}
+
+std::string place(const Position& position) {
+    return position.line == 0 ? "" : fmt::format("  ({}:{})", position.file, position.line);
+}
+
+/// Indented lines, of which a long list keeps the first few.
+std::string block(const std::vector<std::string>& lines, bool complete = true) {
+    std::string text;
+    for (std::size_t index = 0; index < std::min(lines.size(), mostLines); ++index) {
+        text += "    " + lines[index] + '\n';
+    }
+    if (lines.size() > mostLines) {
+        text += fmt::format("    ... and {}{} more\n", complete ? "" : "over ", lines.size() - mostLines);
+    }
+    return text;
+}
+
+std::string numbered(const std::vector<std::string>& actions, std::size_t first) {
+    std::string text;
+    for (std::size_t index = 0; index < actions.size(); ++index) {
+        if (actions.size() > mostSteps && index == mostSteps / 3) {
+            const std::size_t skipped = actions.size() - 2 * index;
+            text += fmt::format("         ... {} more steps, which --json lists\n", skipped);
+            index += skipped;
+        }
+        text += fmt::format("    {:>3}. {}\n", first + index, actions[index]);
+    }
+    return text;
+}
+
+std::string describe(const StuckProcess& process, bool isArchface) {
+    std::vector<std::string> waits;
+    waits.reserve(process.waitsFor.size());
+    for (const StuckProcess::Wait& wait : process.waitsFor) {
+        waits.push_back(wait.action);
+    }
+    waits.resize(std::min<std::size_t>(waits.size(), 4));
+    std::string text = process.name + (isArchface || process.state.empty() ? "" : ", at " + process.state + ',');
+    if (!process.holds.empty()) {
+        text += " holds " + listed(process.holds) + " and";
+    }
+    if (waits.empty()) {
+        text += process.finished ? " has finished" : " has stopped";
+    } else {
+        text += fmt::format(" waits for {}{}", fmt::join(waits, " or "),
+                            process.waitsFor.size() > waits.size() ? " or more" : "");
+    }
+    if (const StuckProcess::Wait* only = waits.size() == 1 ? process.waitsFor.data() : nullptr) {
+        text +=
+            only->since.empty() ? fmt::format(", which {} refuses", only->refusedBy) : ", blocked since " + only->since;
+    }
+    return text + place(process.position);
+}
+
+} // namespace
+
+std::string listed(const std::vector<std::string>& items, std::size_t most, std::string_view conjunction) {
+    if (items.size() <= 1) {
+        return items.empty() ? "none" : items[0];
+    }
+    const bool cut = items.size() > most;
+    const auto last = items.begin() + static_cast<std::ptrdiff_t>(cut ? most / 2 : items.size() - 1);
+    return fmt::format("{} {} {}", fmt::join(items.begin(), last, ", "), conjunction,
+                       cut ? fmt::format("{} more", items.end() - last) : *last);
+}
+
+std::string countOfDesigns(const std::string& digits) {
+    return digits.empty() ? "designs not counted" : rounded(digits) + (digits == "1" ? " design" : " designs");
+}
+
+std::string heading(const Model& model, const std::string& designs) {
+    const std::string parts =
+        model.notation() == Notation::Archface
+            ? fmt::format("Threads: {}. Protocols: {}.", listed(model.threads()), listed(model.protocols()))
+            : fmt::format("Processes: {}.", listed(model.threads(), 8));
+    return fmt::format("System {}: {}.\n{}\n", model.system(), countOfDesigns(designs), parts);
+}
+
+std::string describeValue(const Decision& decision, int value) {
+    const auto meaning = decision.meanings.find(value);
+    return meaning == decision.meanings.end() ? std::to_string(value) : fmt::format("{} ({})", value, meaning->second);
+}
+
+ResultWriter::ResultWriter(const Model& model, bool explains)
+    : explains_(explains), isArchface_(model.notation() == Notation::Archface), decisions_(listDecisions(model)) {
+    for (const Decision& decision : decisions_) {
+        numbers_.emplace(decision.name, numbers_.size());
+    }
+}
+
+std::string ResultWriter::write(const Result& result, const std::string& designs) {
+    std::string text = '\n' + verdictLine(result, designs);
+    if (!result.reason.empty()) {
+        text += fmt::format("  {}: {}.\n", result.proved ? "Not explained" : "Not proved", result.reason);
+    }
+    if (result.verdict == Verdict::Maybe && result.explanation) {
+        text += explanation(*result.explanation);
+    }
+    if (result.counterexample) {
+        text += counterexample(result);
+    }
+    return text + advice(result);
+}
+
+std::string ResultWriter::verdictLine(const Result& result, const std::string& designs) const {
+    const std::string every = designs == "1" ? "the only design" : "all " + countOfDesigns(designs);
+    std::string meaning;
+    Colour colour = Colour::Magenta;
+    if (result.verdict == Verdict::True) {
+        meaning = (result.proved ? "It holds in " : "Within the bound, it holds in ") + every;
+        colour = result.proved ? Colour::Green : colour;
+    } else if (result.verdict == Verdict::False) {
+        meaning = "It fails in " + every;
+        colour = Colour::Red;
+    } else if (result.verdict == Verdict::Maybe) {
+        meaning = result.explanation ? fmt::format("It holds in {} of {}", rounded(result.explanation->holdsIn),
+                                                   countOfDesigns(designs))
+                                     : "It holds in some designs and fails in others";
+        colour = Colour::Yellow;
+    } else if (result.verdict == Verdict::Inconsistent) {
+        meaning = "No design satisfies the constraints";
+    } else {
+        meaning =
+            result.fails == Satisfiable::Sat ? "It fails in some design, and may fail in all" : "It was not settled";
+    }
+    return fmt::format("{}: {}. {}{}.\n", result.property, painted(toString(result.verdict), colour), meaning,
+                       result.assumesFairness ? ", given fair choice" : "");
+}
+
+std::string ResultWriter::explanation(const Explanation& why) const {
+    const std::string text = fmt::format("  It depends on {}", listed(why.dependsOn));
+    if (!why.combinations.empty() && why.combinations.size() <= largestTable && why.dependsOn.size() <= widestTable) {
+        return text + ":\n" + table(why);
+    }
+    std::vector<std::string> lines;
+    for (const DesignPattern& pattern : why.failsWhen) {
+        std::vector<std::string> tests;
+        for (const std::string& name : why.dependsOn) {
+            if (const auto values = pattern.find(name); values != pattern.end()) {
+                const std::vector<int>& list = values->second;
+                const bool isRange = list.size() > 2 && std::size_t(list.back() - list.front()) + 1 == list.size();
+                tests.push_back(isRange ? fmt::format("{} = {}..{}", name, list.front(), list.back())
+                                        : fmt::format("{} = {}", name, fmt::join(list, " or ")));
+            }
+        }
+        lines.push_back(listed(tests));
+    }
+    return text + ".\n  It fails in these cases:\n" + block(lines, why.failsWhenComplete);
+}
+
+std::string ResultWriter::table(const Explanation& why) const {
+    std::vector<std::string> lines(why.combinations.size() + 1);
+    for (const std::string& name : why.dependsOn) {
+        std::vector<std::string> cells{name};
+        for (const Explanation::Combination& combination : why.combinations) {
+            cells.push_back(describeValue(decision(name), combination.values.at(name)));
+        }
+        const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size() + 3;
+        for (std::size_t row = 0; row < lines.size(); ++row) {
+            lines[row] += fmt::format("{:{}}", cells[row], width);
+        }
+    }
+    std::string text = "    " + lines[0] + "outcome\n";
+    for (std::size_t row = 1; row < lines.size(); ++row) {
+        const bool holds = why.combinations[row - 1].holds;
+        text += "    " + lines[row] + (holds ? painted("holds", Colour::Green) : painted("fails", Colour::Red)) + '\n';
+    }
+    return text;
+}
+
+std::string ResultWriter::settings(const Design& design, const Result& result) const {
+    const bool onlyDeciding = result.explanation && result.verdict == Verdict::Maybe;
+    std::vector<std::string> values;
+    const auto add = [&](const std::string& name) { values.push_back(fmt::format("{} = {}", name, design.at(name))); };
+    if (onlyDeciding) {
+        std::ranges::for_each(result.explanation->dependsOn, add);
+    } else {
+        std::ranges::for_each(decisions_, add, &Decision::name);
+    }
+    return listed(values);
+}
+
+std::string ResultWriter::counterexample(const Result& result) {
+    const Counterexample& run = *result.counterexample;
+    const std::string design = run.design.empty() ? "" : ", with " + settings(run.design, result);
+    std::string steps = numbered(run.trace, 1);
+    if (run.loop) {
+        steps += "    and again for ever:\n" + numbered(*run.loop, run.trace.size() + 1);
+    }
+    std::vector<std::string> stuck;
+    for (const StuckProcess& process : run.stuck) {
+        if (!process.isProtocol) {
+            stuck.push_back(describe(process, isArchface_));
+        }
+    }
+    const std::string problem = run.problem + (stuck.empty() ? place(run.position) : ":") + '\n';
+    if (steps.empty()) {
+        return fmt::format("  For example{}, {}{}", design, problem, block(stuck));
+    }
+    const auto [earlier, isNew] = shownRuns_.emplace(design + steps, result.property);
+    if (!isNew) {
+        return fmt::format("  After the run shown for {}, {}.\n", earlier->second, run.problem);
+    }
+    return fmt::format("  A run that fails{}:\n{}  Then {}{}", design, steps, problem, block(stuck));
+}
+
+std::string ResultWriter::advice(const Result& result) const {
+    if (result.verdict != Verdict::Maybe) {
+        return "";
+    }
+    if (!result.explanation) {
+        return fmt::format("  It holds with {}.\n{}", settings(*result.witness, result),
+                           explains_ ? "" : "  `pm-sat explain` tells which decisions matter, and how to mend it.\n");
+    }
+    const std::set deciding(result.explanation->dependsOn.begin(), result.explanation->dependsOn.end());
+    std::vector<std::string> waiting;
+    for (const Decision& decision : decisions_) {
+        if (!deciding.contains(decision.name)) {
+            waiting.push_back(decision.name);
+        }
+    }
+    std::string text = fmt::format("  Decisions that can wait: {}.\n", listed(waiting));
+    if (const std::optional<std::string>& fix = result.explanation->fix) {
+        text += fmt::format("  To make it True, add:\n    require ({}){}\n", *fix, isArchface_ ? ";" : "");
+    }
+    return text;
+}
+
+} // namespace pmsat

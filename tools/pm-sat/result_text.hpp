@@ -1,0 +1,41 @@
+#pragma once
+
+#include <partialmodel/check.hpp>
+#include <partialmodel/decisions.hpp>
+
+namespace pmsat {
+
+/// "a, b and c". A long list ends with the number left out.
+std::string listed(const std::vector<std::string>& items, std::size_t most = 12, std::string_view conjunction = "and");
+/// "16 designs". A count too long to read is rounded.
+std::string countOfDesigns(const std::string& digits);
+/// The system, its designs, its threads and its protocols.
+std::string heading(const partialmodel::Model& model, const std::string& designs);
+/// A value with its label, or with the call that it leads to.
+std::string describeValue(const partialmodel::Decision& decision, int value);
+
+/// Results as people read them.
+class ResultWriter {
+public:
+    ResultWriter(const partialmodel::Model& model, bool explains);
+
+    std::string write(const partialmodel::Result& result, const std::string& designs);
+
+private:
+    std::string verdictLine(const partialmodel::Result& result, const std::string& designs) const;
+    std::string explanation(const partialmodel::Explanation& why) const;
+    std::string table(const partialmodel::Explanation& why) const;
+    std::string counterexample(const partialmodel::Result& result);
+    std::string advice(const partialmodel::Result& result) const;
+    std::string settings(const partialmodel::Design& design, const partialmodel::Result& result) const;
+    const partialmodel::Decision& decision(const std::string& name) const { return decisions_[numbers_.at(name)]; }
+
+    bool explains_;
+    bool isArchface_;
+    std::vector<partialmodel::Decision> decisions_;
+    std::map<std::string, std::size_t> numbers_;
+    /// The runs shown so far, with the property that each was shown for.
+    std::map<std::string, std::string> shownRuns_;
+};
+
+} // namespace pmsat
