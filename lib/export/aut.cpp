@@ -1,0 +1,28 @@
+#include "export/writers.hpp"
+#include "lts/state_space.hpp"
+
+#include <fmt/core.h>
+
+namespace partialmodel::writers {
+
+std::string writeAut(const model::PartialModel& model, const Budget& budget) {
+    lts::Labels labels;
+    const lts::Lts space =
+        lts::stateSpace(model.network, model.modifier, lts::onlyDesign(model, budget), labels, budget);
+    // The start gets the number 0, which some readers take for granted.
+    const auto number = [&](lts::State state) { return state == space.start ? 0 : state == 0 ? space.start : state; };
+    std::string lines;
+    std::size_t count = 0;
+    for (lts::State from = 0; from < space.size(); ++from) {
+        for (const lts::Edge& edge : space.leaving(number(from))) {
+            budget.tick(10);
+            if (!lts::isMark(edge.label)) {
+                ++count;
+                lines += fmt::format("({}, \"{}\", {})\n", from, labels.name(edge.label), number(edge.to));
+            }
+        }
+    }
+    return fmt::format("des (0, {}, {})\n", count, space.size()) + lines;
+}
+
+} // namespace partialmodel::writers

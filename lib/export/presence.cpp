@@ -1,0 +1,67 @@
+#include "export/presence.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace partialmodel::writers {
+
+using logic::DesignSet;
+using logic::noDesigns;
+
+bool isUnnamed(const model::LocalState& state) {
+    return state.name.empty() || state.name.find(' ') != std::string::npos;
+}
+
+Presence::Presence(const model::Process& process, logic::Scope& scope) : states(process.states.size(), noDesigns) {
+    logic::DesignSpace& space = scope.space();
+    const auto given = [&](DesignSet designs, logic::Formula guard) {
+        space.budget().tick(5);
+        const DesignSet left = space.both(designs, scope.of(guard));
+        return left == designs || scope.meets(left) ? left : noDesigns;
+    };
+    // States are numbered roughly as they are reached, so taking the lowest first lets branches meet before going on.
+    std::set<model::StateId> pending;
+    const auto reach = [&](model::StateId state, DesignSet designs) {
+        if (state != model::errorState && !space.includes(states[state], designs)) {
+            states[state] = space.either(states[state], designs);
+            pending.insert(state);
+        }
+    };
+    for (const model::Start& start : process.starts) {
+        reach(start.state, starts.emplace_back(scope.of(start.guard)));
+    }
+    transitions.resize(process.transitions.size(), noDesigns);
+    while (!pending.empty()) {
+        const model::StateId state = pending.extract(pending.begin()).value();
+        for (const model::Transition& transition : process.leaving(state)) {
+            const DesignSet designs = given(states[state], transition.guard);
+            transitions[&transition - process.transitions.data()] = designs;
+            reach(transition.to, designs);
+        }
+    }
+    for (model::StateId state = 0; state < states.size(); ++state) {
+        ends.push_back(given(states[state], process.states[state].finished));
+    }
+}
+
+bool Presence::hasEnd() const {
+    return std::ranges::any_of(ends, [](DesignSet designs) { return designs != noDesigns; });
+}
+
+std::vector<Bundle> Presence::bundles(const model::Process& process, model::StateId from) const {
+    std::vector<Bundle> found;
+    std::map<std::pair<model::StateId, DesignSet>, std::size_t> places;
+    for (const model::Transition& transition : process.leaving(from)) {
+        if (const DesignSet designs = transitions[&transition - process.transitions.data()]; designs != noDesigns) {
+            const auto [place, fresh] = places.try_emplace({transition.to, designs}, found.size());
+            if (fresh) {
+                found.push_back({{}, transition.to, transition.guard, designs});
+            }
+            found[place->second].actions.push_back(transition.action);
+        }
+    }
+    return found;
+}
+
+} // namespace partialmodel::writers
