@@ -1,0 +1,3 @@
+partialmodel_add_library(partialmodel_export export)
+partialmodel_add_sources(partialmodel_export .)
+target_link_libraries(partialmodel_export PUBLIC partialmodel)
