@@ -4,6 +4,8 @@
 
 #include <partialmodel/cnf.hpp>
 
+#include <algorithm>
+
 namespace partialmodel {
 namespace {
 
