@@ -31,7 +31,7 @@ const std::optional<std::string>& ConditionText::of(Formula condition) {
         return best;
     }
     if (known->first == logic::always || known->first == logic::never) {
-        return best = known->first == logic::always ? "1" : "0";
+        return best = std::to_string(known->first == logic::always ? 1 : 0);
     }
     const auto isLong = [&](std::size_t limit) { return !best || best->size() > limit; };
     const auto consider = [&](std::optional<std::string> text) {
