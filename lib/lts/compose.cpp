@@ -221,11 +221,15 @@ std::optional<Product> product(const model::Network& network, logic::Scope& scop
 model::Process compose(const model::Network& network, logic::Formulas& formulas, const Budget& budget) {
     logic::DesignSpace space(formulas, {}, budget);
     logic::Scope scope(space, logic::allDesigns);
+    return compose(network, formulas, scope);
+}
+
+model::Process compose(const model::Network& network, logic::Formulas& formulas, logic::Scope& scope) {
     std::optional<Product> whole = product(network, scope, formulas, maxComposedSize);
     if (!whole) {
         throw TooLarge(fmt::format("composing it passes the limit of {} states and transitions", maxComposedSize));
     }
-    describe(*whole, network, budget);
+    describe(*whole, network, scope.space().budget());
     whole->process.mustFinish = std::ranges::any_of(
         whole->process.states, [](const model::LocalState& state) { return state.finished != logic::never; });
     return std::move(whole->process);

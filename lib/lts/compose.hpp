@@ -12,6 +12,9 @@ inline constexpr std::size_t maxComposedSize = 30'000'000;
 /// One process that behaves in each design as the network does, with its priority and its rule for END. The guards
 /// are those of `formulas`, which need not be the network's own pool. Throws `TooLarge`.
 model::Process compose(const model::Network& network, logic::Formulas& formulas, const Budget& budget);
+/// The same within a scope that reads `formulas`. Making one takes time for each decision, so many calls should share
+/// it.
+model::Process compose(const model::Network& network, logic::Formulas& formulas, logic::Scope& scope);
 
 struct Product {
     /// Its states have no names, and nothing in it has a place in the source.
