@@ -1,0 +1,218 @@
+#include "conform/checker.hpp"
+
+#include "api/model_data.hpp"
+#include "conform/doubts.hpp"
+#include "conform/signatures.hpp"
+#include "conform/thread_check.hpp"
+#include "model/designs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace partialmodel::java {
+namespace {
+
+using Kind = CodeProblem::Kind;
+using logic::noDesigns;
+
+constexpr std::size_t maxPatterns = 1000;
+
+class Checker {
+public:
+    Checker(const Model& model, const Cast& cast, const Budget& budget)
+        : data_(model.data()), model_(data_.model), cast_(cast), program_(cast.hierarchy().program()),
+          designs_(model_, budget), space_(designs_.space) {}
+
+    Conformance run() {
+        model::requireConsistent(model_, designs_);
+        result_.designs = logic::count(space_, designs_.all);
+        result_.diagnostics = program_.warnings;
+        presence_ = checkPresence(cast_, model_.sources);
+        reportFaults();
+        result_.problems.insert(result_.problems.end(), presence_.problems.begin(), presence_.problems.end());
+        for (std::size_t thread = 0; thread < cast_.architecture().threads.size() && !presence_.lacksClass; ++thread) {
+            threads_.emplace_back(cast_, thread, model_, space_, designs_.all);
+            reportUnresolved(thread);
+        }
+        describe(decide());
+        reportSynchronized();
+        return std::move(result_);
+    }
+
+private:
+    void reportFaults() {
+        for (const Program::Fault& fault : program_.faults) {
+            result_.problems.push_back({Kind::Unreadable, program_.position(fault.at),
+                                        fault.isSyntax ? "this file does not parse, and is left out: " + fault.message
+                                                       : fault.message + "; this one is left out"});
+        }
+        // The missing class may be in such a file, so nothing can be said.
+        if (presence_.lacksClass && std::ranges::any_of(program_.faults, &Program::Fault::isSyntax)) {
+            std::vector<Diagnostic> errors;
+            std::ranges::transform(result_.problems, std::back_inserter(errors), toDiagnostic);
+            throw InputError(errors);
+        }
+    }
+
+    void reportUnresolved(std::size_t index) {
+        ThreadCheck& thread = threads_.back();
+        for (Doubt& doubt : findDoubts(thread.graph(), thread.flow(), thread.name())) {
+            if (!doubt.isCovered || thread.product().conforming() == noDesigns) {
+                result_.problems.push_back({Kind::Unresolved, program_.position(doubt.at),
+                                            fmt::format("in thread {}, {}", thread.name(), doubt.message),
+                                            thread.name()});
+            }
+        }
+        for (const auto& [variable, instance] : cast_.variables(index)) {
+            if (!thread.graph().values().usedBindings().contains(variable)) {
+                const std::string& name = cast_.architecture().instances[instance].name;
+                result_.diagnostics.push_back(
+                    {.severity = Severity::Warning,
+                     .message = fmt::format(
+                         "the binding {0}.{1}={2} has no effect: thread {0} meets no variable '{1}' that could be {2}",
+                         thread.name(), variable, name)});
+            }
+        }
+    }
+
+    void reportSynchronized() {
+        std::map<Place, bool> places;
+        for (const ThreadCheck& thread : threads_) {
+            for (const auto& [place, isInProtocol] : findSynchronized(thread.graph(), thread.flow())) {
+                bool& inAll = places.try_emplace(place, true).first->second;
+                inAll = inAll && isInProtocol;
+            }
+        }
+        for (const auto& [place, isInProtocol] : places) {
+            if (isInProtocol) {
+                result_.diagnostics.push_back(
+                    {Severity::Note, program_.position(place),
+                     "synchronized is not modelled; here it is taken to be part of the protocol"});
+            } else {
+                result_.problems.push_back(
+                    {Kind::NotModelled, program_.position(place),
+                     "synchronized is not modelled, so the verdicts do not cover a deadlock on this monitor"});
+            }
+        }
+    }
+
+    bool has(Kind kind) const {
+        return std::ranges::find(result_.problems, kind, &CodeProblem::kind) != result_.problems.end();
+    }
+
+    template <class Designs>
+    DesignSet inAllThreads(Designs designsOf) {
+        std::vector<DesignSet> sets{designs_.all};
+        std::ranges::transform(threads_, std::back_inserter(sets),
+                               [&](ThreadCheck& thread) { return designsOf(thread.product()); });
+        return space_.all(std::move(sets));
+    }
+
+    /// Sets the status, and returns the designs in which the code has it.
+    DesignSet decide() {
+        std::vector<DesignSet> lacking;
+        for (const Presence::Absence& absence : presence_.absences) {
+            lacking.push_back(space_.of(absence.exists));
+        }
+        const DesignSet possible = space_.minus(designs_.all, space_.any(std::move(lacking)));
+        const DesignSet conforming = inAllThreads([](Product& product) { return product.conforming(); });
+        DesignSet implemented = space_.both(possible, conforming);
+        const bool departs = implemented == noDesigns;
+        if (departs) {
+            const DesignSet followed = inAllThreads([](Product& product) { return product.followed(); });
+            implemented = space_.both(possible, followed);
+            // Code that follows only designs whose methods it lacks is told so.
+            const DesignSet wanted = conforming != noDesigns ? conforming : followed != noDesigns ? followed : possible;
+            reportDepartures(implemented != noDesigns ? implemented : wanted != noDesigns ? wanted : designs_.all);
+        }
+        if (implemented == noDesigns || has(Kind::Missing)) {
+            result_.status = ConformanceStatus::Violates;
+            return noDesigns;
+        }
+        const bool isCapped = has(Kind::Unresolved) || has(Kind::Unreadable);
+        result_.status = departs || isCapped ? ConformanceStatus::Partly : ConformanceStatus::Conforms;
+        return implemented;
+    }
+
+    void reportDepartures(DesignSet candidates) {
+        const auto prefer = [&](DesignSet better) {
+            const DesignSet both = space_.both(candidates, better);
+            candidates = both == noDesigns ? candidates : both;
+        };
+        for (ThreadCheck& thread : threads_) {
+            prefer(thread.product().conforming());
+        }
+        for (ThreadCheck& thread : threads_) {
+            prefer(thread.product().followed());
+            prefer(thread.product().nearest(candidates));
+        }
+        for (const Presence::Absence& absence : presence_.absences) {
+            prefer(space_.complement(space_.of(absence.exists)));
+        }
+        const logic::Valuation design = logic::first(space_, candidates);
+        const std::size_t before = result_.problems.size();
+        for (const Presence::Absence& absence : presence_.absences) {
+            if (space_.contains(space_.of(absence.exists), design)) {
+                result_.problems.push_back(absence.problem);
+            }
+        }
+        const DesignSet only = space_.only(design);
+        for (ThreadCheck& thread : threads_) {
+            if (!space_.contains(thread.product().conforming(), design)) {
+                std::ranges::move(thread.departures(only), std::back_inserter(result_.problems));
+            }
+        }
+        if (result_.problems.size() != before) {
+            result_.comparedWith = model::named(model_, design);
+        }
+    }
+
+    void describe(DesignSet implemented) {
+        result_.implementedDesigns = logic::count(space_, implemented);
+        const logic::Cover cover =
+            logic::cover(space_, implemented, space_.minus(designs_.all, implemented), maxPatterns);
+        for (const logic::Cube& cube : cover.cubes) {
+            result_.implements.push_back(model::named(model_, cube));
+        }
+        result_.implementsComplete = cover.complete;
+        result_.assumptions = {
+            "safety properties without X, over the calls that are kept, carry over to the code",
+            "deadlock freedom and liveness carry over only if the code runs the declared threads, they keep going as "
+            "the model says, the ignored calls return, and the protocols are true",
+            "each receiver is the instance that its type, its field's name or a binding says",
+            "only throw statements and declared checked exceptions are taken to throw"};
+        if (result_.status == ConformanceStatus::Conforms) {
+            auto data = std::make_shared<Model::Data>(data_);
+            data->model.constraints.push_back(
+                {space_.toFormula(implemented, data->model.network.formulas), "the code's design"});
+            result_.restricted = Model(std::move(data));
+        }
+    }
+
+    const Model::Data& data_;
+    const model::PartialModel& model_;
+    const Cast& cast_;
+    const Program& program_;
+    model::Designs designs_;
+    logic::DesignSpace& space_;
+    Presence presence_;
+    std::deque<ThreadCheck> threads_;
+    Conformance result_;
+};
+
+} // namespace
+
+Architecture architectureOf(const Model& model, const Budget& budget) {
+    const Model::Data& data = model.data();
+    if (data.model.notation != model::Notation::Archface || data.fileCount == 0) {
+        throw InputError("Java code can be checked only against an Archface-U model, which names its components");
+    }
+    return archface::architectureOf(data.model.sources, data.fileCount, data.options, budget);
+}
+
+Conformance check(const Model& model, const Cast& cast, const Budget& budget) {
+    return Checker(model, cast, budget).run();
+}
+
+} // namespace partialmodel::java

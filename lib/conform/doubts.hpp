@@ -1,0 +1,28 @@
+#pragma once
+
+#include "conform/flow.hpp"
+
+namespace partialmodel::java {
+
+/// A call on a thread's paths that could be, or could lead to, a kept call, and that cannot be resolved.
+struct Doubt {
+    Place at;
+    std::string message;
+    /// The kept calls at stake. Empty for reflection, where any is.
+    std::set<Callee> calls;
+    /// The receiver is one of several known instances, and each is a path. That matters only if one of them departs.
+    bool isCovered = false;
+};
+
+/// One for each place.
+std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& flow, const std::string& thread);
+
+/// Each `synchronized` on the paths, and whether it is only ever inside a call that a protocol governs.
+std::map<Place, bool> findSynchronized(const CallGraph& graph, const std::deque<Point>& flow);
+
+bool isGoverned(const Architecture& architecture, Callee callee);
+
+/// Such as `a.x, b.y or c.z`, cut short if there are many.
+std::string listCalls(const Cast& cast, const std::set<Callee>& calls);
+
+} // namespace partialmodel::java

@@ -1,0 +1,304 @@
+package javacalls;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+
+/**
+ * Adds calls to one method's graph. Its `dispatch` says how a call finds its target: "virtual" by the receiver's class,
+ * "exact" and "static" in the class `type`, and "new" as a constructor. One that has no `method` goes by its `name`.
+ */
+final class Calls {
+    private static final Set<String> OTHER_THREADS =
+        Set.of("java.lang.Thread", "java.util.concurrent.Executor", "java.util.concurrent.ExecutorService");
+
+    /** A call while it is put together. `method` is null if javac could not resolve it for certain. */
+    private static final class Call {
+        String name;
+        ExecutableElement method;
+        String dispatch = "virtual";
+        int receiver = Graph.INERT;
+        int type = TypeTable.UNKNOWN;
+        List<Integer> arguments = List.of();
+        boolean anyArity;
+        List<Integer> captures = List.of();
+        TypeMirror result;
+        final List<Integer> thrown = new ArrayList<>();
+    }
+
+    private final Statements code;
+    private final Expressions expressions;
+    private final Variables variables;
+    private final Compilation compilation;
+    private final TypeTable types;
+
+    Calls(Statements code, Expressions expressions) {
+        this.code = code;
+        this.expressions = expressions;
+        variables = code.variables;
+        compilation = code.context.compilation;
+        types = code.context.symbols.types;
+    }
+
+    int invoke(MethodInvocationTree tree) {
+        ExpressionTree select = tree.getMethodSelect();
+        Call call = begin(Compilation.lastName(select), select);
+        if (call.name.equals("this") || call.name.equals("super")) {
+            expressions.value(select instanceof MemberSelectTree qualified ? qualified.getExpression() : null);
+            call.type = call.name.equals("this") ? types.of(variables.owner) : superclass();
+            call.name = "<init>";
+            call.dispatch = "exact";
+            call.receiver = variables.read(variables.owner);
+        } else if (select instanceof MemberSelectTree qualified) {
+            ExpressionTree qualifier = qualified.getExpression();
+            aim(call, qualifier, expressions.isTypeName(qualifier) ? Graph.INERT : expressions.value(qualifier));
+        } else {
+            aimAtEnclosing(call);
+        }
+        pass(call, tree.getArguments());
+        if (call.method != null && compilation.type(select) instanceof ExecutableType signature) {
+            settleThrown(call, signature);
+        }
+        call.result = compilation.type(tree);
+        return add(call, select);
+    }
+
+    int construct(NewClassTree tree) {
+        Call call = begin("<init>", tree);
+        call.dispatch = "new";
+        call.type = code.context.symbols.created(tree);
+        int outer =
+            tree.getEnclosingExpression() == null ? Graph.NULL : expressions.value(tree.getEnclosingExpression());
+        pass(call, tree.getArguments());
+        call.anyArity = tree.getClassBody() != null;
+        call.captures = capturesOf(call.type, outer);
+        return add(call, tree);
+    }
+
+    /** A call without arguments that the language makes, such as `close`. `type` is null if it is missing. */
+    int implicit(int receiver, TypeElement type, String name, Tree cause) {
+        Call call = new Call();
+        call.name = name;
+        call.receiver = receiver;
+        call.type = types.of(type);
+        if (type != null) {
+            call.method = compilation.ancestors(type)
+                              .stream()
+                              .flatMap(ancestor -> compilation.methods(ancestor, name).stream())
+                              .filter(method -> method.getParameters().isEmpty())
+                              .findFirst()
+                              .orElse(null);
+        }
+        call.result = call.method == null ? null : call.method.getReturnType();
+        return add(call, cause);
+    }
+
+    /** How many arguments a method reference takes. It is 0 if its interface is missing. */
+    static int arityOf(Compilation compilation, MemberReferenceTree tree) {
+        TypeElement type = compilation.classOf(compilation.type(tree));
+        return type == null ? 0
+                            : ElementFilter.methodsIn(compilation.elements.getAllMembers(type))
+                                  .stream()
+                                  .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT))
+                                  .filter(method -> !Compilation.name(method).equals("equals"))
+                                  .mapToInt(method -> method.getParameters().size())
+                                  .max()
+                                  .orElse(0);
+    }
+
+    /** The body of a method reference. Its receiver, if it has one of its own, is the first thing that it captured. */
+    int forward(MemberReferenceTree tree, int parameters) {
+        ExpressionTree qualifier = tree.getQualifierExpression();
+        Call call = begin(tree.getName().toString(), tree);
+        call.anyArity = compilation.classOf(compilation.type(tree)) == null;
+        int first = 1;
+        if (tree.getMode() == MemberReferenceTree.ReferenceMode.NEW) {
+            call.dispatch = "new";
+            call.type = types.written(qualifier);
+        } else if (!expressions.isTypeName(qualifier)) {
+            int receiver = code.graph.register();
+            code.graph.add("captured").put("to", receiver).put("index", 0).put("type", typeOf(qualifier));
+            aim(call, qualifier, receiver);
+        } else {
+            aim(call, qualifier, Graph.INERT);
+            if (call.method == null || !Compilation.isStatic(call.method)) {
+                call.dispatch = "virtual";
+                call.receiver = call.method == null || parameters == 0 ? variables.unknown(call.type) : first++;
+                call.anyArity |= call.method == null;
+            }
+        }
+        call.arguments = IntStream.rangeClosed(first, parameters).boxed().toList();
+        return add(call, tree);
+    }
+
+    private Call begin(String name, Tree callee) {
+        Call call = new Call();
+        call.name = name;
+        if (compilation.element(callee) instanceof ExecutableElement method &&
+            method.getEnclosingElement() instanceof TypeElement owner &&
+            owner.asType().getKind() == TypeKind.DECLARED) {
+            call.method = method;
+        }
+        return call;
+    }
+
+    private int typeOf(ExpressionTree tree) {
+        int type = types.of(compilation.type(tree));
+        Element element = compilation.element(Compilation.bare(tree));
+        return type == TypeTable.UNKNOWN && element != null && !(element instanceof TypeElement)
+            ? types.declared(element)
+            : type;
+    }
+
+    private int superclass() {
+        ClassTree tree = code.context.declarations.classes.get(variables.owner).tree();
+        return tree.getExtendsClause() != null ? types.written(tree.getExtendsClause())
+                                               : types.of(variables.owner.getSuperclass());
+    }
+
+    private void aim(Call call, ExpressionTree qualifier, int receiver) {
+        call.receiver = receiver;
+        call.type = expressions.isTypeName(qualifier) ? types.written(qualifier) : typeOf(qualifier);
+        if (Compilation.lastName(qualifier).equals("super")) {
+            call.dispatch = "exact";
+            call.type = call.method == null ? superclass() : call.type;
+        } else if (expressions.isTypeName(qualifier) || (call.method != null && Compilation.isStatic(call.method))) {
+            call.dispatch = "static";
+        }
+    }
+
+    private void aimAtEnclosing(Call call) {
+        if (call.method != null && Compilation.isStatic(call.method)) {
+            call.dispatch = "static";
+            call.type = types.of((TypeElement)call.method.getEnclosingElement());
+            return;
+        }
+        TypeElement type = call.method != null ? variables.classWith(call.method)
+                                               : variables.enclosingClasses()
+                                                     .stream()
+                                                     .filter(around -> hasMethod(around, call.name))
+                                                     .findFirst()
+                                                     .orElse(variables.owner);
+        call.type = types.of(type);
+        call.receiver = variables.read(type);
+    }
+
+    private boolean hasMethod(TypeElement type, String name) {
+        return compilation.ancestors(type).stream().anyMatch(
+            ancestor -> !compilation.methods(ancestor, name).isEmpty());
+    }
+
+    private void pass(Call call, List<? extends ExpressionTree> arguments) {
+        boolean detaches = call.method != null && OTHER_THREADS.contains(call.method.getEnclosingElement().toString());
+        boolean isUncertain = false;
+        call.arguments = new ArrayList<>();
+        for (ExpressionTree argument : arguments) {
+            int index = call.arguments.size();
+            int expected = call.method != null && index < call.method.getParameters().size()
+                               ? types.declared(call.method.getParameters().get(index))
+                               : TypeTable.UNKNOWN;
+            boolean isLambda = argument instanceof LambdaExpressionTree || argument instanceof MemberReferenceTree;
+            call.arguments.add(isLambda ? expressions.lambda(argument, expected, detaches)
+                                        : expressions.value(argument, expected));
+            isUncertain |= Compilation.isMissing(compilation.type(argument));
+        }
+        if (isUncertain && call.method != null && hasRival(call, arguments)) {
+            call.method = null;
+        }
+    }
+
+    /** An argument of a missing type fits every overload, and javac then just picks one. */
+    private boolean hasRival(Call call, List<? extends ExpressionTree> arguments) {
+        TypeElement owner = (TypeElement)call.method.getEnclosingElement();
+        TypeElement type = call.type == TypeTable.UNKNOWN ? null : types.entries.get(call.type).element();
+        Stream<ExecutableElement> overloads =
+            call.name.equals("<init>") ? ElementFilter.constructorsIn(owner.getEnclosedElements()).stream()
+                                       : compilation.ancestors(type == null ? owner : type)
+                                             .stream()
+                                             .flatMap(ancestor -> compilation.methods(ancestor, call.name).stream());
+        return code.context.declarations.classes.containsKey(owner) &&
+            overloads.filter(other -> accepts(other, arguments)).count() > 1;
+    }
+
+    private boolean accepts(ExecutableElement method, List<? extends ExpressionTree> arguments) {
+        return method.getParameters().size() == arguments.size() && IntStream.range(0, arguments.size()).allMatch(i -> {
+            TypeMirror given = compilation.type(arguments.get(i));
+            return Compilation.isMissing(given) ||
+                compilation.types.isAssignable(given,
+                                               compilation.types.erasure(method.getParameters().get(i).asType()));
+        });
+    }
+
+    /** Adds the checked exceptions that the method declares as type variables. */
+    private void settleThrown(Call call, ExecutableType signature) {
+        List<? extends TypeMirror> declared = call.method.getThrownTypes();
+        List<? extends TypeMirror> settled = signature.getThrownTypes();
+        for (int i = 0; i < Math.min(declared.size(), settled.size()); ++i) {
+            if (declared.get(i).getKind() == TypeKind.TYPEVAR && !Compilation.isMissing(settled.get(i)) &&
+                compilation.isChecked(settled.get(i))) {
+                call.thrown.add(types.of(settled.get(i)));
+            }
+        }
+    }
+
+    /** `outer` is the object before `.new`, or `Graph.NULL`. */
+    private List<Integer> capturesOf(int type, int outer) {
+        List<Integer> registers = new ArrayList<>();
+        TypeElement created = type == TypeTable.UNKNOWN ? null : types.entries.get(type).element();
+        for (Element captured : code.context.declarations.captures(created)) {
+            if (!(captured instanceof TypeElement around)) {
+                registers.add(variables.read(captured));
+            } else if (outer != Graph.NULL) {
+                registers.add(registers.isEmpty() && !created.getSimpleName().isEmpty()
+                                  ? outer
+                                  : variables.unknown(types.of(around)));
+            } else if (variables.enclosingClasses().contains(around)) {
+                registers.add(variables.read(around));
+            } else {
+                registers.add(variables.unknown(types.of(around)));
+            }
+        }
+        return registers;
+    }
+
+    private int add(Call call, Tree tree) {
+        code.exceptions.noteCall(call.method, call.thrown);
+        Json op = code.graph.add("call")
+                      .put("name", call.name)
+                      .put("dispatch", call.dispatch)
+                      .put("from", call.receiver)
+                      .put("type", call.type)
+                      .put("arguments", call.arguments)
+                      .put("captures", call.captures)
+                      .put("types", call.thrown)
+                      .put("at", compilation.start(tree))
+                      .flag("anyArity", call.anyArity);
+        if (call.method != null) {
+            op.put("method", code.context.symbols.method(call.method));
+        }
+        if (compilation.isInert(call.result)) {
+            return Graph.INERT;
+        }
+        int to = code.graph.register();
+        op.put("to", to).put("result", types.of(call.result));
+        return to;
+    }
+}

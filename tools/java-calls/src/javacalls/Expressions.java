@@ -1,0 +1,289 @@
+package javacalls;
+
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TypeCastTree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreeScanner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.PackageElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeMirror;
+
+/** Adds expressions to one method's graph, in the order in which Java evaluates them. */
+final class Expressions {
+    final Calls calls;
+    private final Statements code;
+    private final Graph graph;
+    private final Variables variables;
+    private final Compilation compilation;
+    private final Symbols symbols;
+
+    Expressions(Statements code) {
+        this.code = code;
+        graph = code.graph;
+        variables = code.variables;
+        compilation = code.context.compilation;
+        symbols = code.context.symbols;
+        calls = new Calls(code, this);
+    }
+
+    int value(ExpressionTree tree) {
+        return value(tree, TypeTable.UNKNOWN);
+    }
+
+    /** Returns the register that holds the value. `expected` is the type of a lambda whose interface is missing. */
+    int value(ExpressionTree tree, int expected) {
+        if (tree == null || tree instanceof LiteralTree) {
+            return tree != null && tree.getKind() == Tree.Kind.NULL_LITERAL ? Graph.NULL : Graph.INERT;
+        } else if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) {
+            return named(tree);
+        } else if (tree instanceof MethodInvocationTree call) {
+            return calls.invoke(call);
+        } else if (tree instanceof NewClassTree creation) {
+            return calls.construct(creation);
+        } else if (tree instanceof ParenthesizedTree parenthesized) {
+            return value(parenthesized.getExpression(), expected);
+        } else if (tree instanceof TypeCastTree cast) {
+            return cast(cast);
+        } else if (tree instanceof AssignmentTree assignment) {
+            return assign(Compilation.bare(assignment.getVariable()), assignment.getExpression());
+        } else if (tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree) {
+            return lambda(tree, expected, false);
+        } else if (tree instanceof ConditionalExpressionTree choice) {
+            int to = graph.register();
+            branch(choice.getCondition(),
+                   ()
+                       -> variables.copy(value(choice.getTrueExpression(), expected), to),
+                   () -> variables.copy(value(choice.getFalseExpression(), expected), to));
+            return to;
+        } else if (tree instanceof SwitchExpressionTree choice) {
+            return code.choose(choice.getExpression(), choice.getCases(), Jumps.Kind.SWITCH_EXPRESSION);
+        } else if (isShortCircuit(tree)) {
+            branch(tree, () -> {}, () -> {});
+        } else if (tree instanceof BinaryTree sum && tree.getKind() == Tree.Kind.PLUS) {
+            concatenate(sum.getLeftOperand(), sum.getRightOperand());
+        } else if (tree instanceof CompoundAssignmentTree sum && tree.getKind() == Tree.Kind.PLUS_ASSIGNMENT) {
+            concatenate(sum.getVariable(), sum.getExpression());
+        } else {
+            partsOf(tree).forEach(this::evaluate);
+            boolean isReference = tree instanceof ArrayAccessTree || tree.getKind() == Tree.Kind.NEW_ARRAY;
+            return isReference ? unknown(compilation.type(tree)) : Graph.INERT;
+        }
+        return Graph.INERT;
+    }
+
+    /** The patterns and the guard of a case, in a Java that has them. */
+    void evaluateLabels(CaseTree branch) {
+        for (Tree part : partsOf(branch)) {
+            if (part != branch.getBody() && !(part instanceof StatementTree) &&
+                !branch.getExpressions().contains(part)) {
+                evaluate(part);
+            }
+        }
+    }
+
+    private void evaluate(Tree part) {
+        if (part instanceof ExpressionTree expression) {
+            value(expression);
+        } else if (part instanceof VariableTree binding) {
+            variables.assign(compilation.element(binding), variables.unknown(TypeTable.UNKNOWN));
+        } else {
+            partsOf(part).forEach(this::evaluate);
+        }
+    }
+
+    private static List<Tree> partsOf(Tree tree) {
+        List<Tree> parts = new ArrayList<>();
+        tree.accept(new TreeScanner<Void, Void>() {
+            @Override
+            public Void scan(Tree part, Void unused) {
+                if (part != null) {
+                    parts.add(part);
+                }
+                return null;
+            }
+        }, null);
+        return parts;
+    }
+
+    private int unknown(TypeMirror type) {
+        return compilation.isInert(type) ? Graph.INERT : variables.unknown(symbols.types.of(type));
+    }
+
+    private int cast(TypeCastTree tree) {
+        int type = symbols.types.written(tree.getType());
+        int from = value(tree.getExpression(), type);
+        if (compilation.isInert(compilation.type(tree.getType()))) {
+            return Graph.INERT;
+        }
+        int to = graph.register();
+        graph.add("copy").put("from", from).put("to", to).put("type", type);
+        return to;
+    }
+
+    private void concatenate(ExpressionTree left, ExpressionTree right) {
+        for (ExpressionTree operand : List.of(left, right)) {
+            int register = value(operand);
+            if (register >= 0 && !compilation.isInert(compilation.type(operand))) {
+                calls.implicit(register, compilation.classOf(compilation.type(operand)), "toString", operand);
+            }
+        }
+    }
+
+    private int assign(ExpressionTree target, ExpressionTree source) {
+        Element variable = compilation.element(target);
+        if (variable instanceof VariableElement && !variable.getKind().isField()) {
+            return variables.assign(variable, value(source, symbols.types.declared(variable)));
+        }
+        value(target);
+        return value(source,
+                     variable instanceof VariableElement ? symbols.types.declared(variable) : TypeTable.UNKNOWN);
+    }
+
+    /** Whether an expression before a dot names a class or a package. A missing one is told by its capital. */
+    boolean isTypeName(ExpressionTree tree) {
+        String name = Compilation.lastName(TypeTable.head(tree));
+        Element element = compilation.element(tree);
+        if (name.isEmpty() || element instanceof VariableElement) {
+            return TypeTable.head(tree) != tree;
+        }
+        if (element == null || element instanceof PackageElement || Compilation.isMissing(element.asType())) {
+            return Character.isUpperCase(name.charAt(0)) && !name.equals(name.toUpperCase(Locale.ROOT));
+        }
+        return true;
+    }
+
+    private int named(ExpressionTree tree) {
+        String name = Compilation.lastName(tree);
+        ExpressionTree qualifier = tree instanceof MemberSelectTree select ? select.getExpression() : null;
+        if (name.equals("this") || name.equals("super")) {
+            Element outer = qualifier == null ? null : compilation.element(qualifier);
+            return variables.read(outer != null && variables.enclosingClasses().contains(outer) ? outer
+                                                                                                : variables.owner);
+        }
+        Element element = compilation.element(tree);
+        if (element instanceof PackageElement || isTypeName(tree)) {
+            return Graph.INERT;
+        }
+        if (element instanceof VariableElement && !element.getKind().isField()) {
+            return variables.read(element);
+        }
+        int base = value(qualifier);
+        if (!(element instanceof VariableElement field)) {
+            // An undeclared name can only be a field of a class that is missing.
+            int to = graph.register();
+            graph.add("field").put("to", to).put("name", name);
+            return to;
+        }
+        if (!(field.getEnclosingElement() instanceof TypeElement) || name.equals("class") ||
+            field.getConstantValue() != null) {
+            return unknown(compilation.type(tree));
+        }
+        boolean needsThis = qualifier == null && !Compilation.isStatic(field) && !compilation.isInert(field.asType());
+        return field(field, needsThis ? variables.read(variables.classWith(field)) : base, tree);
+    }
+
+    int field(VariableElement field, int base, Tree use) {
+        boolean isInert = compilation.isInert(field.asType());
+        if (isInert && !Compilation.isStatic(field)) {
+            return Graph.INERT;
+        }
+        int to = graph.register();
+        graph.add("field")
+            .put("to", to)
+            .put("from", base)
+            .put("index", symbols.field(field))
+            .put("type", use instanceof ExpressionTree ? symbols.types.of(compilation.type(use)) : TypeTable.UNKNOWN)
+            .put("at", compilation.start(use));
+        return isInert ? Graph.INERT : to;
+    }
+
+    /** A lambda is detached if it goes straight to another thread, from which no call of the project gets it back. */
+    int lambda(ExpressionTree tree, int expected, boolean isDetached) {
+        int type = symbols.types.of(compilation.type(tree));
+        List<Integer> captures = new ArrayList<>();
+        if (tree instanceof MemberReferenceTree reference && !isTypeName(reference.getQualifierExpression())) {
+            captures.add(value(reference.getQualifierExpression()));
+        }
+        for (Element captured : code.context.writeLambda(
+                 tree, variables.owner,
+                 expected != TypeTable.UNKNOWN && symbols.types.entries.get(expected).element() == null ? expected
+                                                                                                        : type,
+                 isDetached)) {
+            captures.add(variables.read(captured));
+        }
+        int to = graph.register();
+        graph.add("lambda").put("to", to).put("method", symbols.synthetic(tree)).put("captures", captures);
+        return to;
+    }
+
+    void branch(ExpressionTree condition, Runnable then, Runnable otherwise) {
+        Graph.Op yes = graph.label();
+        Graph.Op no = graph.label();
+        Graph.Op after = graph.label();
+        test(condition, yes, no);
+        graph.place(yes);
+        then.run();
+        graph.jump(after);
+        graph.place(no);
+        otherwise.run();
+        graph.place(after);
+    }
+
+    void test(ExpressionTree condition, Graph.Op yes, Graph.Op no) {
+        ExpressionTree tree = Compilation.bare(condition);
+        if (constant(tree) instanceof Boolean truth) {
+            graph.jump(truth ? yes : no);
+        } else if (tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
+            test(((UnaryTree)tree).getExpression(), no, yes);
+        } else if (isShortCircuit(tree)) {
+            boolean isAnd = tree.getKind() == Tree.Kind.CONDITIONAL_AND;
+            Graph.Op second = graph.label();
+            test(((BinaryTree)tree).getLeftOperand(), isAnd ? second : yes, isAnd ? no : second);
+            graph.place(second);
+            test(((BinaryTree)tree).getRightOperand(), yes, no);
+        } else {
+            value(tree);
+            graph.fork(yes);
+            graph.jump(no);
+        }
+    }
+
+    private static boolean isShortCircuit(Tree tree) {
+        return tree.getKind() == Tree.Kind.CONDITIONAL_AND || tree.getKind() == Tree.Kind.CONDITIONAL_OR;
+    }
+
+    /** The value of a literal or of a constant's name, and otherwise null. */
+    Object constant(ExpressionTree expression) {
+        ExpressionTree tree = Compilation.bare(expression);
+        if (tree instanceof LiteralTree literal) {
+            return literal.getValue();
+        }
+        boolean isName = tree instanceof IdentifierTree ||
+                         (tree instanceof MemberSelectTree select && isTypeName(select.getExpression()));
+        return isName && compilation.element(tree) instanceof VariableElement variable ? variable.getConstantValue()
+                                                                                       : null;
+    }
+}

@@ -1,0 +1,37 @@
+#include "code.hpp"
+
+namespace pmsat {
+namespace {
+
+using namespace partialmodel;
+
+ExitCode run(const Invocation& invocation) {
+    ExtractOptions options{invocation.values("--class"), invocation.values("--entry")};
+    const Extraction result = extract(javaCode(invocation), options, invocation.control());
+    std::vector<Diagnostic> diagnostics = result.diagnostics;
+    diagnostics.insert(diagnostics.end(), result.conformance.diagnostics.begin(), result.conformance.diagnostics.end());
+    for (const CodeProblem& problem : result.conformance.problems) {
+        diagnostics.push_back({Severity::Warning, problem.position, problem.message});
+    }
+    invocation.warn(diagnostics);
+    invocation.deliver(result.text);
+    return exitCodeOf(result.conformance.status);
+}
+
+const Registration registration({
+    .name = "extract",
+    .summary = "Write a first Archface-U model of Java code, to which the code conforms",
+    .examples = {"pm-sat extract --code examples/copyshop-java/src/main/java",
+                 "pm-sat extract --code src --class Printer --class Scanner --entry Clerk.copy -o first.arch"},
+    .flags = requiredCodeFlags({{"--class", Flag::Kind::Texts, "CLASS",
+                                 "A class that becomes a component; repeatable. Default: all that others call"},
+                                {"--entry", Flag::Kind::Texts, "CLASS.METHOD",
+                                 "A method that starts a thread; repeatable. Default: all that only main calls"},
+                                {"-o,--output", Flag::Kind::Text, "FILE",
+                                 "Write the model here, not to standard output"}}),
+    .run = run,
+    .readsModel = false,
+});
+
+} // namespace
+} // namespace pmsat
