@@ -1,0 +1,97 @@
+// `conform` beside javac's own analysis, on javac's own 148,000 lines from the JDK's src.zip. The thread starts where a
+// compilation does, so nearly all of the code is on its paths.
+
+#include <partialmodel/conform.hpp>
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace {
+
+using namespace partialmodel;
+namespace fs = std::filesystem;
+
+constexpr const char* unpack = R"sh(jar xf "$(dirname "$(readlink -f "$(command -v javac)")")/../lib/src.zip" )sh"
+                               "jdk.compiler/com/sun/tools/javac && find jdk.compiler -name '*.java' > files";
+/// Parses, attributes and analyses the flow, and writes no class.
+constexpr const char* analyse = "javac -proc:none -nowarn -XDshould-stop.ifNoError=FLOW -XDshould-stop.ifError=FLOW "
+                                "--patch-module jdk.compiler=jdk.compiler @files > javac.log 2>&1";
+constexpr const char* helpersOptions = " -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
+
+constexpr const char* compilerModel = R"(
+interface component cJavaCompiler {
+    void compile(Collection sources, Collection classes, Iterable processors, Collection modules);
+}
+interface component cLog { void error(JCDiagnostic.Error error); void warning(JCDiagnostic.Warning warning); }
+interface connector cJavac (cJavaCompiler compiler, cLog log) {
+    compiler.compile = (log.error -> compiler.compile | log.warning -> [log.error] -> compiler.compile);
+})";
+
+struct Cost {
+    double wall = 0;
+    double cpu = 0;
+};
+
+Cost costSoFar() {
+    Cost cost{std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count()};
+    for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+        rusage usage{};
+        getrusage(static_cast<__rusage_who_t>(who), &usage);
+        for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+            cost.cpu += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+        }
+    }
+    return cost;
+}
+
+template <class Work>
+Cost costOf(Work work) {
+    const Cost before = costSoFar();
+    work();
+    const Cost after = costSoFar();
+    return {after.wall - before.wall, after.cpu - before.cpu};
+}
+
+void conformBesideJavac(benchmark::State& state) {
+    std::string folder = fs::temp_directory_path() / "conform-bench-XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) {
+        state.SkipWithError("cannot make a temporary folder");
+        return;
+    }
+    const fs::path start = fs::current_path();
+    fs::current_path(folder);
+    bool works = std::system(unpack) == 0;
+    const Model model = Model::parse({{"javac.arch", compilerModel}});
+    for ([[maybe_unused]] const auto iteration : state) {
+        const auto javac = [&](const std::string& command) {
+            return costOf([&] { works = works && std::system(command.c_str()) == 0; });
+        };
+        const Cost plain = javac(analyse);
+        const Cost tuned = javac(std::string(analyse) + helpersOptions);
+        if (!works) {
+            state.SkipWithError("needs a JDK with its src.zip (on Debian: openjdk-17-source)");
+            break;
+        }
+        Conformance result;
+        const Cost ours = costOf([&] { result = conform(model, {.paths = {"jdk.compiler"}}); });
+        state.SetIterationTime(ours.wall);
+        state.SetLabel(fmt::format("{}, {} problems", toString(result.status), result.problems.size()));
+        state.counters["javac_s"] = plain.wall;
+        state.counters["ratio"] = ours.wall / plain.wall;
+        state.counters["cpu_ratio"] = ours.cpu / plain.cpu;
+        state.counters["tuned_ratio"] = ours.wall / tuned.wall;
+        state.counters["tuned_cpu_ratio"] = ours.cpu / tuned.cpu;
+    }
+    fs::current_path(start);
+    fs::remove_all(folder);
+}
+
+BENCHMARK(conformBesideJavac)->UseManualTime()->Iterations(1)->Unit(benchmark::kSecond);
+
+} // namespace
+
+BENCHMARK_MAIN();

@@ -1,0 +1,7 @@
+package shop;
+
+public class Scanner extends Machine {
+    public String scan(String original) {
+        return "a copy of " + original;
+    }
+}
