@@ -70,7 +70,8 @@ private:
             return action && alphabet_.contains(*action) && rest();
         }
         const std::optional<syntax::Domain> domain = hull(parts.front());
-        if (!domain || (steps_ -= syntax::sizeOf(*domain)) < 0) {
+        steps_ -= domain ? syntax::sizeOf(*domain) : 0;
+        if (!domain || steps_ < 0) {
             return false;
         }
         bool result = true;
@@ -78,7 +79,7 @@ private:
             context_.budget.tick(10);
             const std::string word = syntax::memberOf(*domain, at);
             box_.scope.push_back({parts.front().variable(), syntax::valueOfLabel(word)});
-            result = known(parts.subspan(1), prefix.empty() ? word : prefix + '.' + word, rest);
+            result = known(parts.subspan(1), syntax::dotted(prefix, word), rest);
             box_.scope.pop_back();
         }
         return result;

@@ -40,7 +40,8 @@ void makeNamesDistinct(std::vector<Process>& processes) {
 } // namespace
 
 Definitions::Descent::Descent(Definitions& owner, Span where, int levels) : depth_(owner.depth_), levels_(levels) {
-    if ((depth_ += levels_) > maxDefinitionDepth) {
+    depth_ += levels_;
+    if (depth_ > maxDefinitionDepth) {
         owner.context_.evaluator.fail(
             where, fmt::format(
                        "definitions nest here deeper than the limit of {} levels; does a recursion lack its base case?",

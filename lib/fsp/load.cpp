@@ -53,7 +53,7 @@ void addProgress(const std::vector<Declaration>& declarations, const syntax::Act
     std::set<std::string> names;
     forEach<ProgressDefinition>(declarations, [&](const ProgressDefinition& progress) {
         for (const auto& [index, scope] : evaluator.instances(progress.indices, {})) {
-            const std::string name = progress.name.text + (index.empty() ? "" : ".") + index;
+            const std::string name = syntax::dotted(progress.name.text, index);
             if (!names.insert(name).second) {
                 evaluator.fail(progress.name.span, fmt::format("the progress property {} is defined twice", name));
             }

@@ -9,6 +9,9 @@ LocalProcesses::LocalProcesses(const ProcessDefinition& process, const Scope& pa
     for (const LocalDefinition& local : process.locals) {
         const std::string& name = local.name.text;
         names_.insert(name);
+        if (local.accepting) {
+            evaluator.fail(local.name.span, "accepting states (@) are not supported; write an assert instead");
+        }
         if (local.indices.parts.empty() && (name == "STOP" || name == "END" || name == "ERROR")) {
             evaluator.fail(local.name.span, fmt::format("{} is built in, and cannot be defined", name));
         }
@@ -19,7 +22,7 @@ LocalProcesses::LocalProcesses(const ProcessDefinition& process, const Scope& pa
         }
         Scope scope = parameters;
         evaluator.expand(local.indices, scope, [&](const std::string& index) {
-            if (!listed_.emplace(index.empty() ? name : name + '.' + index, families_.size()).second) {
+            if (!listed_.emplace(syntax::dotted(name, index), families_.size()).second) {
                 failOnRepeat(local);
             }
             families_.push_back({&local, {scope}});

@@ -53,8 +53,8 @@ const auto labelAhead_def =
 
 const auto call_def = processName[into(&Call::name)] >> -described("", arguments[into(&Call::arguments)]);
 
-const auto reference = *(&(x3::omit[upperName] >> (quiet(";") | quiet("("))) >> call[onto(&Body::sequence)] >
-                         token(";")) >>
+const auto reference = *(&(x3::omit[upperName] >> (quiet(";") | quiet("("))) >>
+                         (call[onto(&Body::sequence)] > token(";"))) >>
                        processName[into(&Body::target)] >>
                        *(quiet("[") > expression[onto(&Body::indices)] > token("]"));
 const auto conditional = ifArm[onto(&Body::arms)] >> *(token("else") >> ifArm[onto(&Body::arms)]) >>
@@ -68,12 +68,12 @@ const auto action = label[onto(&Branch::actions)] > token("->");
 const auto branch_def = spanned(-(token("when") > expression[into(&Branch::guard)]) > action > *(labelAhead >> action) >
                                 body[into(&Branch::next)]);
 
-const auto defined = -(&quiet("@") >> refuse("accepting states (@) are not supported; write an assert instead")) >>
-                     token("=") > body[into(&LocalDefinition::body)];
-const auto local_def = spanned(processName[into(&LocalDefinition::name)] >
+const auto defined = token("=") > body[into(&LocalDefinition::body)];
+const auto accepting = -quiet("@")[assign(&LocalDefinition::accepting, true)];
+const auto local_def = spanned(processName[into(&LocalDefinition::name)] > accepting >
                                -((quiet(".") | &token("[")) >> label[into(&LocalDefinition::indices)]) > defined);
-const auto ownDefinition_def =
-    spanned(-(&quiet("[") >> refuse("only a local process has indices; write P = Q[0], Q[i:R] = ...")) >> defined);
+const auto ownDefinition_def = spanned(
+    -(&quiet("[") >> refuse("only a local process has indices; write P = Q[0], Q[i:R] = ...")) >> accepting >> defined);
 
 const auto relabelling_def =
     (token("forall") > indices[into(&Relabelling::ranges)] > relabellings[into(&Relabelling::inner)]) |
@@ -116,8 +116,8 @@ const auto primitive = heading > ownDefinition[addOwn] > *(token(",") > local[on
                        -(quiet("+") > labelSet[into(&Process::extension)]) >
                        -(quiet("/") > relabellings[into(&Process::relabellings)]);
 const auto process_def =
-    spanned(*modifier >> (composite | primitive) > -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) >
-                                                     labelSet[into(&Process::hiding)]) > token("."));
+    spanned((*modifier >> (composite | primitive)) > -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) >
+                                                       labelSet[into(&Process::hiding)]) > token("."));
 
 const auto constraint_def =
     (token("constraint") | token("ltl_property")[assign(&ConstraintDefinition::property, true)]) >
@@ -136,14 +136,14 @@ constexpr auto addRanges = [](auto& context) {
     ranges.span = {(ranges.parts.empty() ? more : ranges).span.begin, more.span.end};
     ranges.parts.insert(ranges.parts.end(), more.parts.begin(), more.parts.end());
 };
-const auto requirement_def = *(token("forall") > indices[addRanges]) >>
-                             token("require") > expression[into(&Requirement::condition)];
+const auto requirement_def =
+    (*(token("forall") > indices[addRanges]) >> token("require")) > expression[into(&Requirement::condition)];
 
 const auto menu = token("menu") > x3::omit[upperName] > token("=") > x3::omit[label];
 const auto mapping = x3::omit[relabellings[([](auto&) {})]];
 const auto animation = token("animation") > x3::omit[upperName] > token("=") > x3::omit[quoted] >
                        -(token("target") > x3::omit[upperName]) >
-                       -(token("compose") >> token("{") >
+                       -((token("compose") >> token("{")) >
                          ((x3::omit[upperName] >> -(token("/") > mapping)) % token("||")) > token("}")) >
                        -(token("actions") > mapping) > -(token("controls") > mapping);
 

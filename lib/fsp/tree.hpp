@@ -52,6 +52,8 @@ struct Arm {
 
 struct LocalDefinition {
     Name name;
+    /// `NAME@`, a state of a Büchi automaton.
+    bool accepting = false;
     Label indices;
     Body body;
     Span span;

@@ -72,7 +72,7 @@ private:
             node.op = Op::Or;
             Label indices{{formula.label.parts.begin() + 1, formula.label.parts.end()}, formula.label.span};
             for (const std::string& index : evaluator_.labels(indices, scope)) {
-                const std::string name = formula.label.parts.front().name + (index.empty() ? "" : ".") + index;
+                const std::string name = dotted(formula.label.parts.front().name, index);
                 node.operands.push_back(reference({name, formula.span}, formula.arguments, scope));
             }
         } else {
@@ -160,7 +160,7 @@ void Assertions::add(const Name& name, const Label& indices, Instance instance) 
     // As in LTSA, an assert may share its name with a fluent, which is then what the name means in a formula.
     names_.insert(name.text);
     evaluator_.expand(indices, instance.scope, [&](const std::string& index) {
-        const std::string full = index.empty() ? name.text : name.text + '.' + index;
+        const std::string full = dotted(name.text, index);
         Instance& known = instances_[full];
         if (instance.fluent != nullptr ? known.fluent != nullptr : known.assertion != nullptr) {
             evaluator_.fail(name.span, fmt::format("{} is defined twice", name.text));

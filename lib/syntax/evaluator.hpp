@@ -23,6 +23,11 @@ std::string toString(const Value& value);
 std::string toSource(const Value& value);
 Value valueOfLabel(const std::string& label);
 
+/// Joins two labels, either of which may be empty.
+inline std::string dotted(const std::string& first, const std::string& second) {
+    return first.empty() || second.empty() ? first + second : first + '.' + second;
+}
+
 struct Binding {
     /// Points into a syntax tree.
     std::string_view name;
