@@ -35,7 +35,7 @@ struct ExportOptions {
     Fairness fairness = Fairness::Choice;
     /// For `Dimacs`.
     std::optional<unsigned> bound;
-    /// For `Aiger` and `Dimacs`. The defaults are those of `CheckOptions`.
+    /// For `Aiger` and `Dimacs`. By default binary and parallel for the first, one-hot and interleaving for the second.
     std::optional<Encoding> encoding;
     std::optional<Steps> steps;
 

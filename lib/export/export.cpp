@@ -1,6 +1,8 @@
 #include "api/model_data.hpp"
 #include "export/aiger.hpp"
 #include "export/dimacs.hpp"
+#include "export/promela.hpp"
+#include "export/writers.hpp"
 
 #include <partialmodel/export.hpp>
 
@@ -72,12 +74,12 @@ Exported exportQuestion(const Model& model, const ExportOptions& options, const 
     const Budget budget(control);
     api::Question question(model.data().model,
                            {.properties = {chooseProperty(options, exported)},
-                            .encoding = options.encoding.value_or(CheckOptions().encoding),
+                            .encoding = options.encoding.value_or(Encoding::Binary),
                             .steps = options.steps,
                             .fairness = options.fairness},
                            budget);
     const std::string title = titleOf(model, question.task.property().name);
-    exported.text = writeAiger(question, title);
+    exported.text = (options.format == Format::Aiger ? writeAiger : writePromela)(question, title);
     return exported;
 }
 
@@ -86,6 +88,11 @@ Exported exportQuestion(const Model& model, const ExportOptions& options, const 
 Exported exportModel(const Model& model, const ExportOptions& options, const Control& control) {
     refuseStrayOptions(options);
     switch (options.format) {
+    case Format::Dot:
+        return {writers::writeDot(model.data().model, Budget(control))};
+    case Format::Aut:
+        return {writers::writeAut(model.data().model, Budget(control))};
+    case Format::Promela:
     case Format::Aiger:
         return exportQuestion(model, options, control);
     case Format::Dimacs:
