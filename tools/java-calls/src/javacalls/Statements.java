@@ -205,8 +205,12 @@ final class Statements {
         scope.result = graph.register();
         List<Graph.Op> starts = cases.stream().map(unused -> graph.label()).toList();
         for (int i = 0; i < cases.size(); ++i) {
+            // A guard runs only if its pattern matches.
+            Graph.Op next = graph.label();
+            graph.fork(next);
             expressions.evaluateLabels(cases.get(i));
             graph.fork(starts.get(i));
+            graph.place(next);
         }
         if (kind == Jumps.Kind.SWITCH && !isExhaustive(selector, cases)) {
             graph.fork(scope.after);
