@@ -1,5 +1,4 @@
-// `conform` beside javac's own analysis, on javac's own 148,000 lines from the JDK's src.zip. The thread starts where a
-// compilation does, so nearly all of the code is on its paths.
+// `conform` beside javac's own analysis, on javac's own 148,000 lines from the JDK's src.zip.
 
 #include <partialmodel/conform.hpp>
 
@@ -7,7 +6,6 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace {
@@ -22,7 +20,13 @@ constexpr const char* analyse = "javac -proc:none -nowarn -XDshould-stop.ifNoErr
                                 "--patch-module jdk.compiler=jdk.compiler @files > javac.log 2>&1";
 constexpr const char* helpersOptions = " -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
 
-constexpr const char* compilerModel = R"(
+/// A thread that reaches a few methods, as most do.
+constexpr const char* smallModel = R"(
+interface component cBits { void incl(int x); void sizeTo(int length); }
+interface connector cSet (cBits bits) { bits.incl = ([bits.sizeTo] -> bits.incl); })";
+
+/// A thread that starts where a compilation does, and so reaches nearly all of the code.
+constexpr const char* wideModel = R"(
 interface component cJavaCompiler {
     void compile(Collection sources, Collection classes, Iterable processors, Collection modules);
 }
@@ -65,7 +69,7 @@ void conformBesideJavac(benchmark::State& state) {
     const fs::path start = fs::current_path();
     fs::current_path(folder);
     bool works = std::system(unpack) == 0;
-    const Model model = Model::parse({{"javac.arch", compilerModel}});
+
     for ([[maybe_unused]] const auto iteration : state) {
         const auto javac = [&](const std::string& command) {
             return costOf([&] { works = works && std::system(command.c_str()) == 0; });
@@ -76,21 +80,25 @@ void conformBesideJavac(benchmark::State& state) {
             state.SkipWithError("needs a JDK with its src.zip (on Debian: openjdk-17-source)");
             break;
         }
-        Conformance result;
-        const Cost ours = costOf([&] { result = conform(model, {.paths = {"jdk.compiler"}}); });
-        state.SetIterationTime(ours.wall);
-        state.SetLabel(fmt::format("{}, {} problems", toString(result.status), result.problems.size()));
-        state.counters["javac_s"] = plain.wall;
-        state.counters["ratio"] = ours.wall / plain.wall;
-        state.counters["cpu_ratio"] = ours.cpu / plain.cpu;
-        state.counters["tuned_ratio"] = ours.wall / tuned.wall;
-        state.counters["tuned_cpu_ratio"] = ours.cpu / tuned.cpu;
+        std::string statuses;
+        for (const SourceText& text : {SourceText{"small.arch", smallModel}, SourceText{"wide.arch", wideModel}}) {
+            const std::string name = fs::path(text.name).stem();
+            Conformance result;
+            const Cost ours = costOf([&] { result = conform(Model::parse({text}), {.paths = {"jdk.compiler"}}); });
+            statuses += fmt::format("{}: {}; ", name, toString(result.status));
+            state.counters[name + "_wall"] = ours.wall / plain.wall;
+            state.counters[name + "_cpu"] = ours.cpu / plain.cpu;
+            state.counters[name + "_wall_tuned"] = ours.wall / tuned.wall;
+            state.counters[name + "_cpu_tuned"] = ours.cpu / tuned.cpu;
+        }
+        state.SetLabel(statuses + "the counters are ratios to javac");
+        state.counters["javac_cpu_seconds"] = plain.cpu;
     }
     fs::current_path(start);
     fs::remove_all(folder);
 }
 
-BENCHMARK(conformBesideJavac)->UseManualTime()->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(conformBesideJavac)->Iterations(1)->Unit(benchmark::kSecond);
 
 } // namespace
 
