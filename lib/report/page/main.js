@@ -1,0 +1,33 @@
+/* global byId, html, formatCount, countOfDesigns, Remaining, decisionPanel, resultPanels, processPanel */
+
+function showSource({system, files, assumptions, clash, diagnostics}) {
+  document.title = `${system}: pm-sat report`;
+  byId('system').textContent = system;
+  byId('files').textContent = [...files, ...assumptions.map((text) => `assuming ${text}`)].join(', ');
+  byId('clash').textContent = clash.join('');
+  byId('clash').hidden = clash.length === 0;
+  byId('diagnostics').hidden = diagnostics.length === 0;
+  byId('diagnostics').firstChild.textContent = `Notes and warnings (${diagnostics.length})`;
+  byId('diagnostics').lastChild.textContent = diagnostics.join('');
+}
+
+function start(data) {
+  const choices = new Map();
+  const views = [decisionPanel(data, choose), ...resultPanels(data, choose), processPanel(data)];
+
+  /** Applies pairs of a decision's number and its value, which is undefined to leave it open. */
+  function choose(changes) {
+    changes.forEach(([number, value]) => value === undefined ? choices.delete(number) : choices.set(number, value));
+    const remaining = data.diagram && new Remaining(data, choices);
+    views.forEach((update) => update(remaining));
+    byId('reset').disabled = choices.size === 0;
+    byId('designs').replaceChildren(html('span', {}, choices.size > 0 && [formatCount(remaining.count), ' of '],
+      data.designs === '' ? 'designs not counted' : countOfDesigns(BigInt(data.designs))));
+  }
+
+  byId('reset').onclick = () => choose([...choices.keys()].map((number) => [number, undefined]));
+  showSource(data);
+  choose([]);
+}
+
+start(JSON.parse(byId('data').textContent));

@@ -1,0 +1,79 @@
+#include "api/model_data.hpp"
+#include "report/data.hpp"
+#include "report/survey.hpp"
+#include "report_assets.hpp"
+
+#include <partialmodel/report.hpp>
+
+#include <fmt/core.h>
+
+namespace partialmodel {
+namespace {
+
+/// The policy lets the page load nothing, from anywhere.
+constexpr const char* layout = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>pm-sat report</title>
+<style>
+{}</style>
+</head>
+<body>
+{}<div id="drawings" hidden>
+{}</div>
+<script id="data" type="application/json">{}</script>
+<script>
+'use strict';
+{}</script>
+</body>
+</html>
+)";
+
+} // namespace
+
+Report report(const Model& model, const CheckOptions& options, const Control& control, const ResultListener& listener) {
+    const model::PartialModel& inner = model.data().model;
+    verdict::Survey survey = verdict::survey(inner, options, control, listener, verdict::Depth::Exact);
+    Report report{.results = std::move(survey.results)};
+
+    std::optional<page::Diagram> diagram;
+    std::optional<int> all;
+    if (survey.checker) {
+        all = diagram.emplace(survey.checker->designs().space).add(survey.checker->designs().all);
+    }
+    page::Roots roots{.failing = std::vector<std::optional<int>>(survey.failing.size())};
+    page::Gallery gallery;
+    if (all) {
+        for (std::size_t index = 0; index < survey.failing.size(); ++index) {
+            if (report.results.results[index].explanation) {
+                roots.failing[index] = diagram->add(survey.failing[index]);
+            }
+        }
+        roots.all = *all;
+        roots.counted = diagram->nodes().size();
+        gallery = page::draw(inner, survey.checker->designs(), *diagram);
+    } else if (survey.checker) {
+        gallery.undrawn = {fmt::format("the report offers no choices and no pictures: the set of designs is past the "
+                                       "limit of {} edges",
+                                       page::maxDiagramEdges)};
+    } else {
+        gallery.undrawn = {"the report offers no choices and no pictures, since no design was found"};
+    }
+
+    std::string drawings;
+    for (const page::Gallery::Picture& picture : gallery.pictures) {
+        drawings += picture.svg;
+    }
+    for (const std::string& note : gallery.undrawn) {
+        report.diagnostics.push_back({.severity = Severity::Note, .message = note});
+    }
+    const std::string data = page::describe(model, report.results, all ? &*diagram : nullptr, roots, gallery);
+    report.html = fmt::format(layout, page::style, page::body, drawings, data, page::script);
+    return report;
+}
+
+} // namespace partialmodel

@@ -1,0 +1,49 @@
+#include "report/survey.hpp"
+
+#include <numeric>
+
+namespace partialmodel::verdict {
+
+Survey survey(const model::PartialModel& model, const CheckOptions& options, const Control& control,
+              const ResultListener& listener, Depth depth) {
+    const std::vector<const model::Property*> properties = selectProperties(model, options);
+    Results results{.results = std::vector<Result>(properties.size())};
+    std::unique_ptr<Checker> checker;
+    Result unchecked;
+    try {
+        checker = std::make_unique<Checker>(model, options, control);
+        model::Designs& designs = checker->designs();
+        results.designs = logic::count(designs.space, designs.all);
+        if (designs.all == logic::noDesigns) {
+            results.clash = model::describeClash(model, designs);
+            unchecked = {.verdict = Verdict::Inconsistent,
+                         .proved = true,
+                         .engine = "static",
+                         .holds = Satisfiable::Unsat,
+                         .fails = Satisfiable::Unsat};
+            checker.reset();
+        }
+    } catch (const Interrupted& interruption) {
+        unchecked.reason = interruption.what();
+        checker.reset();
+    }
+
+    // Progress can need the whole state space, so nothing else is made to wait for it.
+    std::vector<std::size_t> order(properties.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order,
+                                  [&](std::size_t i) { return properties[i]->as<model::Progress>() == nullptr; });
+    std::vector<DesignSet> failing(properties.size());
+    for (const std::size_t index : order) {
+        Checker::Outcome outcome = checker ? checker->run(*properties[index], depth) : Checker::Outcome{unchecked};
+        outcome.result.property = properties[index]->name;
+        failing[index] = outcome.failing;
+        results.results[index] = std::move(outcome.result);
+        if (listener) {
+            listener(results.results[index], results.designs);
+        }
+    }
+    return {std::move(results), std::move(checker), std::move(failing)};
+}
+
+} // namespace partialmodel::verdict
