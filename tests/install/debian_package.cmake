@@ -1,0 +1,18 @@
+include(${STEPS})
+need(dpkg-deb dpkg-shlibdeps file)
+
+run(${CMAKE_CPACK_COMMAND} --config ${BINARY_DIR}/CPackConfig.cmake -C "${CONFIG}" -B ${scratch})
+file(GLOB package ${scratch}/partialmodel_${version}_*.deb)
+run(dpkg-deb --field ${package} Depends)
+expect_output(libcryptominisat5-dev libcadical-dev libfmt-dev "libcryptominisat5-5" "libc6")
+run(dpkg-deb --field ${package} Recommends)
+expect_output(graphviz jdk)
+run(dpkg-deb --contents ${package})
+expect_output(/usr/bin/pm-sat /usr/include/partialmodel/check.hpp /libpartialmodel.a /libpartialmodel_report.a
+              /cmake/partialmodel/partialmodelConfig.cmake /usr/share/doc/partialmodel/docs/library.md)
+if(EXISTS ${BINARY_DIR}/share/partialmodel/java-calls.jar)
+    expect_output(/usr/share/partialmodel/java-calls.jar)
+endif()
+run(dpkg-deb --extract ${package} root)
+run_main_job(${scratch}/root/usr)
+file(REMOVE_RECURSE ${scratch})

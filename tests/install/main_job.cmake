@@ -1,0 +1,10 @@
+include(${STEPS})
+
+install_project()
+run_main_job(${prefix})
+run(${prefix}/${bin_dir}/pm-sat --version)
+expect_output(${version})
+run(${prefix}/${bin_dir}/pm-sat report ${prefix}/${doc_dir}/examples/payment.fsp -o payment.html EXIT 3)
+file(READ ${scratch}/payment.html output)
+expect_output("\"verdict\":\"Maybe\"")
+file(REMOVE_RECURSE ${scratch})
