@@ -15,7 +15,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 using ::testing::StartsWith;
-using ::testing::UnorderedElementsAre;
 using ::testing::UnorderedElementsAreArray;
 
 class Page : public ::testing::Test {
@@ -144,8 +143,12 @@ TEST_F(Page, KeepsTheUsersTextAsText) {
 
 TEST_F(Page, ShowsALoop) {
     const Model model = Model::parse({{"loop.fsp", "P = (a -> Q), Q = (b -> Q). assert A = []<>a"}});
-    EXPECT_THAT(browse(report(model, {.properties = {"A"}}).html, {{}}).at(0).steps,
-                UnorderedElementsAre("a", "again for ever", "b"));
+    const Report page = report(model, {.properties = {"A"}});
+    const Counterexample& run = page.results.results.at(0).counterexample.value();
+    Texts expected{"again for ever"};
+    expected.insert(expected.end(), run.trace.begin(), run.trace.end());
+    expected.insert(expected.end(), run.loop.value().begin(), run.loop->end());
+    EXPECT_EQ(browse(page.html, {{}}).at(0).steps, expected);
 }
 
 TEST_F(Page, NamesTheConstraintsThatClash) {
