@@ -1,0 +1,15 @@
+option(PARTIALMODEL_FUZZ "Link the fuzz targets to libFuzzer; see scripts/fuzz" OFF)
+
+# Without libFuzzer the targets are still compiled, so that they keep up with the library.
+foreach(notation IN ITEMS fsp archface)
+    if(PARTIALMODEL_FUZZ)
+        add_executable(fuzz_${notation} load.cpp)
+        target_link_options(fuzz_${notation} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${notation} OBJECT load.cpp)
+    endif()
+    partialmodel_configure(fuzz_${notation})
+    target_link_libraries(fuzz_${notation} PRIVATE partialmodel)
+endforeach()
+target_compile_definitions(fuzz_fsp PRIVATE FILE_NAME="fuzz.fsp")
+target_compile_definitions(fuzz_archface PRIVATE FILE_NAME="fuzz.arch")
