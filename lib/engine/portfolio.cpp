@@ -3,6 +3,7 @@
 #include "engine/prover.hpp"
 #include "engine/replay.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <thread>
 #include <utility>
@@ -23,6 +24,12 @@ bool mayBeSmall(const model::Network& network) {
         bits += std::log2(static_cast<double>(process.states.size()));
     }
     return bits <= mostSmallBits;
+}
+
+bool canReachError(const model::Network& network) {
+    return std::ranges::any_of(network.processes, [](const model::Process& process) {
+        return std::ranges::count(process.transitions, model::errorState, &model::Transition::to) > 0;
+    });
 }
 
 /// Looks for deadlocks by unrolling, since one that misses a goal refutes progress.
@@ -58,6 +65,9 @@ public:
 
     Answer ask(DesignSet designs) override {
         const Budget& budget = context_.space.budget();
+        if (task_.isSafety() && !canReachError(task_.network())) {
+            return {.kind = Answer::Kind::Proved, .engine = "static"};
+        }
         Answer answer;
         if (mayBeSmall_) {
             answer = shortest_.ask(designs, budget.withWorkLimit(workForSmallModels));
@@ -86,16 +96,27 @@ private:
             walker_.emplace(task_, context_.space);
         }
         // While violations are easy to come by, a walk in any design is cheaper than the invariants.
-        if (walksSucceed_) {
+        Answer answer = walk(designs, walksSucceed_ ? 2 : 0);
+        if (!answer.settled()) {
+            answer = InvariantProver(context_, designs, *walker_).tryFirst();
+        }
+        // The invariants' candidate may have been in a design that holds, while others fail readily.
+        if (!answer.settled() && !logic::Scope(context_.space, designs).isSingleDesign()) {
+            answer = walk(designs, hasShownViolation_ ? 16 : 4);
+        }
+        walksSucceed_ = answer.kind == Answer::Kind::Violated;
+        return answer;
+    }
+
+    Answer walk(DesignSet designs, int samples) {
+        for (; samples > 0; --samples) {
             if (std::optional<Trace> trace = walker_->wander(logic::sample(context_.space, designs, random_))) {
                 Answer answer = Answer::violated(std::move(*trace));
                 answer.engine = "explicit";
                 return answer;
             }
         }
-        Answer answer = InvariantProver(context_, designs, *walker_).tryFirst();
-        walksSucceed_ = answer.kind == Answer::Kind::Violated;
-        return answer;
+        return {};
     }
 
     Answer raceAll(DesignSet designs) {

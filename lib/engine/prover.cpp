@@ -7,7 +7,7 @@ namespace partialmodel::engine {
 InvariantProver::InvariantProver(const Context& context, DesignSet designs, Walker& walker)
     : task_(context.task), walker_(walker), scope_(context.space, designs), circuit_(task_, scope_),
       invariants_(circuit_, scope_),
-      solver_(makeSolver(task_.options().solver, logic::Workload::FewHardCalls, context.space.budget())),
+      solver_(makeSolver(task_.options().solver, logic::Workload::Structural, context.space.budget())),
       decisions_(*solver_, task_.network().formulas.domains()), frame_(circuit_.formulas, *solver_, decisions_) {
     solver_->add({encode::encodeDesigns(context.space, designs, decisions_, *solver_)});
     frame_.require(circuit_.wellFormed());
@@ -30,7 +30,11 @@ Answer InvariantProver::attempt(bool walk) {
     }
     Answer answer{Answer::Kind::Proved};
     for (; !goals_.empty(); goals_.pop_back(), goal_.reset()) {
-        goal_ = goal_ ? goal_ : frame_.implying(goals_.back()());
+        if (!goal_) {
+            // Nothing is asked after the last goal, so it can be a fact, which the solver makes more of.
+            goal_ = goals_.size() == 1 ? logic::trueLiteral : solver_->newVariable();
+            frame_.require(goals_.back()(), *goal_);
+        }
         if (solver_->solve({*goal_})) {
             const logic::Valuation design = decisions_.decode([&](logic::Literal l) { return solver_->value(l); });
             logic::Valuation values = design;

@@ -8,13 +8,16 @@
 namespace partialmodel::logic {
 namespace {
 
-/// The solver has no callback, so it runs in slices of CPU time, and the budget is checked between them.
-constexpr double shortestSlice = 0.02;
+/// The solver has no callback, so it runs for a number of conflicts at a time, and the budget is checked in between.
+/// Its own time limit is read too rarely where conflicts are slow.
+constexpr std::uint64_t fewestConflicts = 32;
+constexpr auto usualSlice = std::chrono::milliseconds(100);
 constexpr double longestSlice = 0.3;
 
 class CryptoMiniSat final : public Solver {
 public:
-    CryptoMiniSat(Workload workload, const Budget& budget) : budget_(budget) {
+    CryptoMiniSat(Workload workload, const Budget& budget)
+        : budget_(budget), probes_(workload == Workload::Structural) {
         solver_.set_no_simplify_at_startup();
         solver_.set_no_bva();
         solver_.set_sls(0);
@@ -26,9 +29,11 @@ public:
     }
 
     bool solve(std::span<const Literal> assumptions) override {
-        for (double slice = shortestSlice;; slice = std::min(2 * slice, longestSlice)) {
+        for (std::uint64_t conflicts = fewestConflicts;;) {
             budget_.check();
-            solver_.set_max_time(slice);
+            const auto started = Budget::Clock::now();
+            solver_.set_max_time(longestSlice);
+            solver_.set_max_confl(conflicts);
             const CMSat::lbool answer = solver_.solve(&convert(assumptions));
             if (answer == CMSat::l_False) {
                 conflict_ = solver_.get_conflict();
@@ -37,6 +42,14 @@ public:
             if (answer != CMSat::l_Undef) {
                 return answer == CMSat::l_True;
             }
+            // Round a ring of N processes, search takes N conflicts of N propagations each. Probing takes one pass.
+            if (probes_ && conflicts == fewestConflicts) {
+                const std::string strategy = "scc-vrepl, intree-probe, scc-vrepl";
+                budget_.check();
+                solver_.simplify(&convert(assumptions), &strategy);
+            }
+            conflicts =
+                Budget::Clock::now() - started < usualSlice ? 2 * conflicts : std::max(conflicts, 2 * fewestConflicts);
         }
     }
 
@@ -71,6 +84,7 @@ private:
     }
 
     const Budget& budget_;
+    bool probes_;
     CMSat::SATSolver solver_;
     int declared_ = 0;
     std::vector<CMSat::Lit> converted_;

@@ -23,7 +23,12 @@ public:
 };
 
 /// Simplifying the clauses pays only where single calls are hard.
-enum class Workload { ManyEasyCalls, FewHardCalls };
+enum class Workload {
+    ManyEasyCalls,
+    FewHardCalls,
+    /// Large, shallow formulas that follow the shape of a network.
+    Structural,
+};
 
 /// The budget must outlive the solver.
 std::unique_ptr<Solver> makeSolver(SatSolver kind, Workload workload, const Budget& budget);

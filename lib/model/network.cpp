@@ -25,9 +25,11 @@ std::span<const Transition> Process::leaving(StateId state) const {
 }
 
 std::span<const Transition> Process::leaving(StateId state, ActionId action) const {
-    const auto found = std::ranges::equal_range(transitions, std::pair(state, action), {},
-                                                [](const Transition& t) { return std::pair(t.from, t.action); });
-    return {found.begin(), found.end()};
+    const auto keyOf = [](StateId from, ActionId on) { return std::uint64_t{from} << 32U | on; };
+    const auto keyOfTransition = [&](const Transition& t) { return keyOf(t.from, t.action); };
+    const auto first = std::ranges::lower_bound(transitions, keyOf(state, action), {}, keyOfTransition);
+    return {first, std::find_if(first, transitions.end(),
+                                [&](const Transition& t) { return t.from != state || t.action != action; })};
 }
 
 bool Network::hasPriority() const {

@@ -65,7 +65,8 @@ bool Simulator::finished() const {
 
 bool Simulator::take(const Run::Step& step) {
     const std::vector<ProcessId>& involved = participants_.at(step.action);
-    bool allowed = canTake(step.action);
+    const auto preempts = [&](ActionId other) { return allOffer(other); };
+    bool allowed = !inError_ && (network_.actions[step.action].urgent || std::ranges::none_of(urgent_, preempts));
     for (const Move& move : step.moves) {
         allowed = allowed && std::ranges::binary_search(involved, move.process);
         target_.at(move.process) = move.to;

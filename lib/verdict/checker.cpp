@@ -18,13 +18,18 @@ double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-std::optional<lts::MergedStates> reduce(const model::Network& network, bool wanted, const Budget& budget,
-                                        double& seconds) {
+std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, double& seconds) {
+    constexpr std::size_t fewStates = 32;
     const auto start = Clock::now();
-    std::optional<lts::MergedStates> reduced;
-    if (wanted) {
-        reduced.emplace(network, budget);
+    // Knowing Φ_M lets more states merge, but is worth finding twice only for a large process.
+    std::optional<model::Designs> designs;
+    std::optional<logic::Scope> scope;
+    const auto isLarge = [](const model::Process& process) { return process.states.size() > fewStates; };
+    if (!model.constraints.empty() && std::ranges::any_of(model.network.processes, isLarge) &&
+        designs.emplace(model, budget).all != logic::noDesigns) {
+        scope.emplace(designs->space, designs->all);
     }
+    lts::MergedStates reduced(model.network, budget, scope ? &*scope : nullptr);
     seconds = secondsSince(start);
     return reduced;
 }
@@ -110,7 +115,7 @@ std::vector<const model::Property*> selectProperties(const model::PartialModel& 
 
 Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control)
     : model_(model), options_(std::move(options)), budget_(control),
-      reduced_(reduce(model.network, options_.reduce, budget_, reductionSeconds_)),
+      reduced_(options_.reduce ? reduce(model, budget_, reductionSeconds_) : std::nullopt),
       designs_(model, network(), budget_) {}
 
 Checker::Outcome Checker::run(const model::Property& property, Depth depth) {

@@ -31,11 +31,13 @@ Json toJson(const Counterexample& counterexample) {
                          {"file", process.position.file},
                          {"line", process.position.line}});
     }
-    return {{"design", pmsat::toJson(counterexample.design)},
-            {"trace", counterexample.trace},
-            {"loop", orNull(counterexample.loop)},
-            {"problem", counterexample.problem},
-            {"stuck", std::move(stuck)}};
+    Json json{{"design", pmsat::toJson(counterexample.design)},
+              {"problem", counterexample.problem},
+              {"stuck", std::move(stuck)},
+              {"trace", nullptr},
+              {"loop", orNull(counterexample.loop)}};
+    json["trace"] = counterexample.trace;
+    return json;
 }
 
 Json toJson(const Result& result, bool explained) {

@@ -52,9 +52,10 @@ void printText(const std::string& text) {
 }
 
 void printJson(const Json& fields) {
-    Json document{{"schema", 1}};
-    document.update(fields);
-    printText(document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+    // A trace can have millions of steps, so the fields are not copied to put the schema before them.
+    const std::string text = fields.dump(1, ' ', false, Json::error_handler_t::replace);
+    clearProgress();
+    std::cout << "{\n \"schema\": 1" << (fields.empty() ? "\n" : ",") << std::string_view(text).substr(1) << std::endl;
 }
 
 } // namespace pmsat
