@@ -1,5 +1,7 @@
 #include "checking.hpp"
 
+#include "code.hpp"
+
 #include <algorithm>
 
 namespace pmsat {
@@ -34,6 +36,7 @@ std::vector<Flag> checkingFlags() {
         {"--threads", Kind::Count, "N", "by default all cores"},
         {"--no-reduce", Kind::Switch, "", "do not minimise the processes first"},
     };
+    std::ranges::copy(codeFlags(), std::back_inserter(flags));
     return flags;
 }
 
@@ -55,7 +58,7 @@ CheckOptions checkOptions(const Invocation& invocation) {
 }
 
 Model loadForChecking(const Invocation& invocation) {
-    return invocation.load();
+    return restrictToCode(invocation, invocation.load());
 }
 
 ExitCode exitCodeOf(const Results& results, bool explained) {
