@@ -88,6 +88,8 @@ Exported exportQuestion(const Model& model, const ExportOptions& options, const 
 Exported exportModel(const Model& model, const ExportOptions& options, const Control& control) {
     refuseStrayOptions(options);
     switch (options.format) {
+    case Format::Fsp:
+        return writers::writeFsp(model.data().model, options, Budget(control));
     case Format::Dot:
         return {writers::writeDot(model.data().model, Budget(control))};
     case Format::Aut:
@@ -96,11 +98,9 @@ Exported exportModel(const Model& model, const ExportOptions& options, const Con
     case Format::Aiger:
         return exportQuestion(model, options, control);
     case Format::Dimacs:
-        return exportDimacs(model, options, control);
-    default:
         break;
     }
-    throw InputError("this format cannot be written yet");
+    return exportDimacs(model, options, control);
 }
 
 } // namespace partialmodel

@@ -1,0 +1,158 @@
+#include "export/fsp_network.hpp"
+#include "export/fsp_parts.hpp"
+#include "export/writers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace partialmodel::writers {
+namespace {
+
+using logic::DesignSet;
+
+/// In a lifted system the decisions are index variables. FSP's own decisions can be declared again as they are.
+std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bool lifted) {
+    NameTable names;
+    std::vector<model::Decision> spelt;
+    spelt.reserve(model.decisions.size());
+    for (const model::Decision& decision : model.decisions) {
+        spelt.push_back({lifted                            ? names.claim(lowerName(decision.name))
+                         : model.notation == Notation::Fsp ? decision.name
+                                                           : names.claim(upperName(decision.name))});
+    }
+    return spelt;
+}
+
+std::vector<logic::Valuation> listDesigns(const model::PartialModel& model, model::Designs& designs, unsigned limit) {
+    const std::string count = logic::count(designs.space, designs.all);
+    const std::string most = std::to_string(limit);
+    if (std::pair(count.size(), count) > std::pair(most.size(), most)) {
+        throw InputError(fmt::format("{} has {} designs, more than the limit of {} composites; narrow them with "
+                                     "--assume, raise --max-designs, or use --lifted or --keep-decisions",
+                                     model.system, count, limit));
+    }
+    std::vector<logic::Valuation> all;
+    for (DesignSet left = designs.all; left != logic::noDesigns;) {
+        left = designs.space.minus(left, designs.space.only(all.emplace_back(logic::first(designs.space, left))));
+    }
+    std::ranges::sort(all);
+    return all;
+}
+
+std::string describeDesign(const model::PartialModel& model, const logic::Valuation& design) {
+    std::string text;
+    for (logic::VariableId id = 0; id < design.size(); ++id) {
+        const model::Decision& decision = model.decisions[id];
+        const auto label = decision.valueNames.find(design[id]);
+        text += comment(fmt::format("{} == {}", decision.name,
+                                    label == decision.valueNames.end() ? std::to_string(design[id]) : label->second));
+    }
+    return text;
+}
+
+std::string declareDecisions(const FspContext& context, logic::DesignSpace& space) {
+    const model::PartialModel& model = context.model;
+    std::string text;
+    for (logic::VariableId id = 0; id < model.decisions.size(); ++id) {
+        const model::Decision& decision = model.decisions[id];
+        const logic::Interval domain = space.domain(id);
+        std::string remark = decision.name == context.names[id].name ? "" : decision.name;
+        for (const auto& [value, label] : decision.valueNames) {
+            remark += fmt::format("{}{} is {}", remark.empty() ? "" : ", ", value, label);
+        }
+        text += fmt::format("decision {}{}{}", context.names[id].name,
+                            domain == logic::Interval{0, 1} ? "" : fmt::format(" : {}..{}", domain.low, domain.high),
+                            remark.empty() ? "\n" : "  " + comment(remark));
+    }
+    Reading unconstrained(model.network, context.names, space, logic::allDesigns);
+    for (const model::Constraint& constraint : model.constraints) {
+        if (unconstrained.scope.simplify(constraint.holds) != logic::always) {
+            text += fmt::format("require ({})\n", unconstrained.text(constraint.holds));
+        }
+    }
+    return text;
+}
+
+/// Writes each process once for every form that it takes, and adds the name of that form to each reading's members.
+std::string defineProcesses(const FspContext& context, NameTable& names,
+                            std::vector<std::vector<std::string>>& members) {
+    std::string text;
+    for (model::ProcessId id = 0; id < context.model.network.processes.size(); ++id) {
+        const std::string& original = context.model.network.processes[id].name;
+        const std::string stem = upperName(original);
+        const auto groups =
+            groupAlike(context.readings, [&](Reading& reading) { return writeProcess(context, id, reading, stem); });
+        for (const std::vector<std::size_t>& group : groups) {
+            const std::string name = names.claim(groups.size() == 1 ? stem : fmt::format("{}_{}", stem, group[0] + 1));
+            text += '\n' + (stem == original ? "" : comment(original)) +
+                    writeProcess(context, id, context.readings[group[0]], name);
+            for (const std::size_t reading : group) {
+                members[reading].push_back(name);
+            }
+        }
+    }
+    return text;
+}
+
+std::string heading(const model::PartialModel& model, const ExportOptions& options, const std::string& count) {
+    const std::string form = options.lifted          ? ": the first steps pick one"
+                             : options.keepDecisions ? ", with its decisions open"
+                             : count == "1"          ? ""
+                                                     : ": one composite for each";
+    return comment(fmt::format("{} has {} design{}{}.", model.system, count, count == "1" ? "" : "s", form));
+}
+
+} // namespace
+
+Exported writeFsp(const model::PartialModel& source, const ExportOptions& options, const Budget& budget) {
+    Exported result;
+    model::PartialModel model = source;
+    if (fitEndRule(model, budget)) {
+        result.diagnostics.push_back(
+            {Severity::Note, {}, "FSP would not see this system finish, so its processes are written as one"});
+    }
+    model::Designs designs(source, model.network, budget);
+    model::requireConsistent(source, designs);
+    const std::vector<model::Decision> decisionNames = spellDecisions(model, options.lifted);
+    std::optional<Picker> picker;
+    if (options.lifted) {
+        picker.emplace(model.network, decisionNames, designs);
+    }
+
+    std::deque<Reading> readings;
+    std::vector<logic::Valuation> listed;
+    if (options.lifted || options.keepDecisions) {
+        readings.emplace_back(model.network, decisionNames, designs.space, designs.all);
+    } else {
+        listed = listDesigns(model, designs, options.maxDesigns.value_or(defaultMaxDesigns));
+        for (const logic::Valuation& design : listed) {
+            readings.emplace_back(model.network, std::vector<model::Decision>(), designs.space,
+                                  designs.space.only(design));
+        }
+    }
+    const FspLabels labels(model.network, ranksInternals(model.network));
+    const FspContext context{model, labels, decisionNames, picker ? &*picker : nullptr, readings};
+
+    NameTable names;
+    const bool isProcess = std::ranges::count(model.network.processes, model.system, &model::Process::name) > 0;
+    const std::string stem = upperName(model.system) + (isProcess ? "_SYSTEM" : "");
+    std::vector<std::string> systems;
+    systems.reserve(readings.size());
+    while (systems.size() < readings.size()) {
+        systems.push_back(names.claim(readings.size() == 1 ? stem : fmt::format("{}_{}", stem, systems.size() + 1)));
+    }
+    const auto section = [&](const std::string& text) { result.text += text.empty() ? "" : '\n' + text; };
+    result.text = heading(model, options, logic::count(designs.space, designs.all));
+    section(options.keepDecisions ? declareDecisions(context, designs.space) : "");
+    std::vector<std::vector<std::string>> members(readings.size());
+    result.text += defineProcesses(context, names, members);
+    section(writeProperties(context, systems, result.diagnostics));
+    for (std::size_t at = 0; at < readings.size(); ++at) {
+        section((listed.empty() ? "" : describeDesign(model, listed[at])) +
+                writeComposite(model, labels, members[at], systems[at], names));
+    }
+    return result;
+}
+
+} // namespace partialmodel::writers

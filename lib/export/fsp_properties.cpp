@@ -1,0 +1,269 @@
+#include "export/fsp_network.hpp"
+#include "export/fsp_parts.hpp"
+#include "export/presence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace partialmodel::writers {
+namespace {
+
+using logic::Formula;
+using model::ActionId;
+using model::Progress;
+using model::Property;
+using model::Temporal;
+using Op = Temporal::Op;
+
+std::string_view symbolOf(Op op) {
+    static const std::map<Op, std::string_view> symbols{
+        {Op::Not, "!"},   {Op::And, " && "},  {Op::Or, " || "},       {Op::Implies, " -> "}, {Op::Iff, " <-> "},
+        {Op::Next, "X "}, {Op::Always, "[]"}, {Op::Eventually, "<>"}, {Op::Until, " U "},    {Op::WeakUntil, " W "}};
+    return symbols.at(op);
+}
+
+class PropertyWriter {
+public:
+    PropertyWriter(const FspContext& context, const std::vector<std::string>& systems,
+                   std::vector<Diagnostic>& diagnostics)
+        : context_(context), model_(context.model), labels_(context.labels), systems_(systems),
+          diagnostics_(diagnostics) {}
+
+    std::string write() {
+        // The properties choose their names before the fluents do, since users ask for them by name.
+        std::vector<std::string> names;
+        for (const Property& property : model_.properties) {
+            const bool builtIn = property.name == "progress" || property.name == "consistency";
+            names.push_back(names_.claim(!builtIn                      ? upperName(property.name)
+                                         : property.name == "progress" ? "PROGRESS"
+                                                                       : "CONSISTENCY"));
+        }
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            property_ = &model_.properties[at];
+            if (const auto* progress = property_->as<Progress>()) {
+                writeProgress(*progress, names[at]);
+            } else if (const auto* formula = property_->as<Temporal>()) {
+                writeAssert(*formula, names[at]);
+            } else if (const auto* consistency = property_->as<model::Consistency>()) {
+                writeConsistency(*consistency, names[at]);
+            }
+        }
+        return fluentText_ + text_;
+    }
+
+private:
+    void warn(const std::string& message) {
+        if (warned_.insert(message).second) {
+            text_ += comment(message);
+            diagnostics_.push_back(model_.sources.diagnostic(Severity::Warning, property_->where, message));
+        }
+    }
+
+    /// Whether it is the check that LTSA makes when no progress property is declared.
+    bool isDefault(const Progress& progress) const {
+        return property_->name == "progress" && std::ranges::all_of(progress.goals, [](const Progress::Goal& goal) {
+                   return goal.actions.size() == 1 && !goal.unlessFinished;
+               });
+    }
+
+    void writeProgress(const Progress& progress, const std::string& name) {
+        if (isDefault(progress)) {
+            if (context_.picker != nullptr) {
+                text_ += comment("The default progress check fails here, since the picks happen only once.");
+            }
+            return;
+        }
+        const auto isInternal = [&](ActionId action) {
+            return model_.network.actions[action].visibility == model::Visibility::Internal;
+        };
+        for (const Progress::Goal& goal : progress.goals) {
+            if (std::ranges::any_of(goal.actions, isInternal) || canFinish(goal)) {
+                warn(fmt::format("{} is left out for {}: FSP has no progress property that is met by {}",
+                                 property_->name, goal.name, canFinish(goal) ? "finishing" : "an internal action"));
+                continue;
+            }
+            text_ += fmt::format("progress {} = {}{}\n",
+                                 goal.name == property_->name ? name : names_.claim(upperName(name + '.' + goal.name)),
+                                 goal.onlyIf ? fmt::format("if {} then ", labels_.set(*goal.onlyIf)) : "",
+                                 labels_.set(goal.actions));
+        }
+    }
+
+    bool canFinish(const Progress::Goal& goal) const {
+        const auto& processes = model_.network.processes;
+        return goal.unlessFinished && std::ranges::any_of(context_.readings, [&](Reading& reading) {
+                   return *goal.unlessFinished == lostProcess ||
+                          Presence(processes[*goal.unlessFinished], reading.scope).hasEnd();
+               });
+    }
+
+    /// It concerns the design alone, and LTSA cannot check a formula without actions.
+    void writeConsistency(const model::Consistency& consistency, const std::string& name) {
+        Temporal formula;
+        Temporal::Node all{.op = Op::And};
+        std::vector<std::string> failing;
+        for (const model::Consistency::Condition& condition : consistency.conditions) {
+            all.operands.push_back(static_cast<std::uint32_t>(formula.nodes.size()));
+            formula.nodes.push_back({.condition = condition.holds});
+        }
+        formula.nodes.push_back(std::move(all));
+        if (!context_.readings.front().scope.isSingleDesign()) {
+            writeAssert(formula, name);
+            return;
+        }
+        for (std::size_t at = 0; at < systems_.size(); ++at) {
+            if (std::ranges::any_of(consistency.conditions, [&](const model::Consistency::Condition& condition) {
+                    return context_.readings[at].scope.simplify(condition.holds) == logic::never;
+                })) {
+                failing.push_back(systems_[at]);
+            }
+        }
+        text_ += fmt::format("// {} needs no search: it {}.\n", property_->name,
+                             failing.empty() ? "holds" : "fails in " + wrapped(failing, ", ", "// "));
+    }
+
+    void writeAssert(const Temporal& formula, const std::string& name) {
+        const auto groups = groupAlike(context_.readings, [&](Reading& reading) { return textOf(formula, reading); });
+        for (const std::vector<std::size_t>& group : groups) {
+            std::string body = textOf(formula, context_.readings[group.front()]);
+            if (context_.picker != nullptr) {
+                body = fmt::format("[]({} -> X {})", labels_[context_.picker->start], body);
+            }
+            if (groups.size() == 1) {
+                text_ += fmt::format("assert {} = {}\n", name, body);
+                continue;
+            }
+            std::vector<std::string> systems;
+            systems.reserve(group.size());
+            for (const std::size_t reading : group) {
+                systems.push_back(systems_[reading]);
+            }
+            text_ += fmt::format("// {} for {}\nassert {} = {}\n", name, wrapped(systems, ", ", "// "),
+                                 names_.claim(fmt::format("{}_{}", name, group.front() + 1)), body);
+        }
+    }
+
+    /// Every part is written so that it can stand as the operand of any operator.
+    std::string textOf(const Temporal& formula, Reading& reading) {
+        std::vector<std::string> texts;
+        for (const Temporal::Node& node : formula.nodes) {
+            if (node.op == Op::Rigid) {
+                texts.push_back(rigid(node.condition, reading));
+            } else if (node.op == Op::Fluent) {
+                texts.push_back(fluent(formula.fluents[node.fluent], reading));
+            } else if (node.op == Op::Actions) {
+                texts.push_back(node.actions.empty() ? "rigid(0)" : labels_.choice(node.actions));
+            } else {
+                std::vector<std::string> operands;
+                for (const std::uint32_t operand : node.operands) {
+                    operands.push_back(checked(texts[operand], reading));
+                }
+                texts.push_back(apply(node.op, operands));
+            }
+        }
+        return texts.back();
+    }
+
+    static std::string apply(Op op, const std::vector<std::string>& operands) {
+        if (operands.size() > 1) {
+            return '(' + wrapped(operands, symbolOf(op), "    ") + ')';
+        }
+        if (op == Op::And || op == Op::Or) {
+            return operands.empty() ? fmt::format("rigid({:d})", op == Op::And) : operands[0];
+        }
+        return std::string(symbolOf(op)) + operands[0];
+    }
+
+    const std::string& checked(const std::string& operand, const Reading& reading) const {
+        reading.scope.space().budget().tick(operand.size());
+        if (operand.size() > maxConditionLength) {
+            model_.sources.fail(property_->where, fmt::format("as FSP, {} is longer than the limit of {} characters",
+                                                              property_->name, maxConditionLength));
+        }
+        return operand;
+    }
+
+    /// In a lifted system, each test of a decision is a fluent that the picks set.
+    std::string rigid(Formula condition, Reading& reading) {
+        condition = reading.scope.simplify(condition);
+        if (context_.picker == nullptr || condition == logic::always || condition == logic::never) {
+            return fmt::format("rigid({})", reading.text(condition));
+        }
+        const logic::Formulas& formulas = model_.network.formulas;
+        std::map<std::uint32_t, std::string> texts;
+        const auto written = [&](Formula part) { return (part.negated() ? "!" : "") + texts.at(part.node()); };
+        for (const Formula node : formulas.cone(std::array{condition})) {
+            std::vector<std::string> operands;
+            for (const Formula operand : formulas.operands(node)) {
+                operands.push_back(checked(written(operand), reading));
+            }
+            texts[node.node()] = formulas.isAtom(node) ? picked(formulas.atom(node)) : apply(Op::And, operands);
+        }
+        return written(condition);
+    }
+
+    std::string picked(const logic::Atom& atom) {
+        const logic::Interval domain = model_.network.formulas.domains()[atom.variable];
+        model::Fluent test{fmt::format("{} is {}", model_.decisions[atom.variable].name, atom.values.low)};
+        if (atom.values.size() > 1) {
+            test.name += fmt::format(" to {}", atom.values.high);
+        }
+        for (int offset = 0; offset < domain.size(); ++offset) {
+            (atom.values.contains(domain.low + offset) ? test.initiating : test.terminating)
+                .push_back(context_.picker->firstPick[atom.variable] + offset);
+        }
+        return define(test, "0");
+    }
+
+    std::string fluent(const model::Fluent& definition, Reading& reading) {
+        const Formula initially = reading.scope.simplify(definition.initially);
+        if (context_.picker == nullptr || initially == logic::always || initially == logic::never) {
+            return define(definition, reading.text(initially));
+        }
+        // A fluent that starts true is true whenever the same one that starts false is.
+        const std::string startingFalse = define(definition, "0");
+        const std::string startingTrue = define(definition, "1");
+        return fmt::format("({} || ({} && {}))", startingFalse, rigid(initially, reading), startingTrue);
+    }
+
+    std::string define(const model::Fluent& definition, const std::string& initially) {
+        const std::string body = fmt::format(
+            "<{}, {}>{}",
+            definition.initiating.empty() ? labels_.unused() + ".starts" : labels_.choice(definition.initiating),
+            labels_.choice(definition.terminating), initially == "0" ? "" : fmt::format(" initially ({})", initially));
+        const auto [known, fresh] = fluents_.try_emplace({definition.name, body});
+        if (fresh) {
+            known->second = names_.claim(upperName(definition.name));
+            fluentText_ += fmt::format("fluent {} = {}\n", known->second, body);
+        }
+        if (definition.initiating.empty() || definition.terminating.empty()) {
+            warn(fmt::format("the fluent {} names an action that the system lacks, which LTSA lets happen at any time",
+                             definition.name));
+        }
+        return known->second;
+    }
+
+    const FspContext& context_;
+    const model::PartialModel& model_;
+    const FspLabels& labels_;
+    const std::vector<std::string>& systems_;
+    std::vector<Diagnostic>& diagnostics_;
+    const Property* property_ = nullptr;
+    NameTable names_;
+    /// From a fluent's own name and its definition to the name that it was written under.
+    std::map<std::pair<std::string, std::string>, std::string> fluents_;
+    std::set<std::string> warned_;
+    std::string fluentText_;
+    std::string text_;
+};
+
+} // namespace
+
+std::string writeProperties(const FspContext& context, const std::vector<std::string>& systems,
+                            std::vector<Diagnostic>& diagnostics) {
+    return PropertyWriter(context, systems, diagnostics).write();
+}
+
+} // namespace partialmodel::writers
