@@ -1,6 +1,8 @@
 #include "command.hpp"
 #include "result_text.hpp"
 
+#include <partialmodel/lints.hpp>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -17,7 +19,36 @@ std::vector<int> valuesOf(const Decision& decision) {
     return values;
 }
 
-Json toJson(const Model& model, const std::vector<Decision>& decisions, const Freedom& freedom) {
+Json toJson(const Lints& lints) {
+    Json list = Json::array();
+    for (const auto& [kind, subject, diagnostic] : lints.found) {
+        list.push_back({{"kind", kind == Lint::Kind::UnreachableBranch ? "unreachable_branch" : "idle_decision"},
+                        {"subject", subject},
+                        {"file", diagnostic.position.file},
+                        {"line", diagnostic.position.line},
+                        {"column", diagnostic.position.column},
+                        {"message", diagnostic.message}});
+    }
+    return list;
+}
+
+std::vector<Diagnostic> diagnosticsOf(const Lints& lints) {
+    std::vector<Diagnostic> diagnostics;
+    diagnostics.reserve(lints.found.size() + 1);
+    for (const Lint& lint : lints.found) {
+        diagnostics.push_back(lint.diagnostic);
+    }
+    if (!lints.stoppedBecause.empty()) {
+        diagnostics.push_back({Severity::Note,
+                               {},
+                               fmt::format("the search for unreachable branches and idle decisions is incomplete, "
+                                           "since {}; --lint-seconds sets its time",
+                                           lints.stoppedBecause)});
+    }
+    return diagnostics;
+}
+
+Json toJson(const Model& model, const std::vector<Decision>& decisions, const Freedom& freedom, const Lints& lints) {
     Json list = Json::array();
     for (const Decision& decision : decisions) {
         const std::vector<int>& possible = freedom.possibleValues.at(decision.name);
@@ -28,9 +59,15 @@ Json toJson(const Model& model, const std::vector<Decision>& decisions, const Fr
                         {"file", decision.position.file},
                         {"line", decision.position.line}});
     }
-    return {{"system", model.system()},        {"designs", freedom.designs}, {"systems", model.systems()},
-            {"decisions", std::move(list)},    {"threads", model.threads()}, {"protocols", model.protocols()},
-            {"properties", model.properties()}};
+    return {{"system", model.system()},
+            {"designs", freedom.designs},
+            {"systems", model.systems()},
+            {"decisions", std::move(list)},
+            {"threads", model.threads()},
+            {"protocols", model.protocols()},
+            {"properties", model.properties()},
+            {"lints", toJson(lints)},
+            {"lints_complete", lints.stoppedBecause.empty()}};
 }
 
 std::string toText(const Model& model, const std::vector<Decision>& decisions, const Freedom& freedom) {
@@ -58,8 +95,12 @@ std::string toText(const Model& model, const std::vector<Decision>& decisions, c
 ExitCode run(const Invocation& invocation) {
     const Model model = invocation.load();
     const Freedom freedom = findFreedom(model, invocation.control());
+    const std::optional<unsigned> seconds = invocation.count("--lint-seconds");
+    const Lints lints =
+        findLints(model, invocation.control(), seconds ? std::chrono::seconds(*seconds) : usualLintAllowance);
+    invocation.warn(diagnosticsOf(lints));
     if (invocation.wantsJson()) {
-        printJson(toJson(model, listDecisions(model), freedom));
+        printJson(toJson(model, listDecisions(model), freedom, lints));
     } else {
         printText(toText(model, listDecisions(model), freedom));
     }
@@ -70,6 +111,8 @@ const Registration registration({
     .name = "decisions",
     .summary = "List the decisions, their values and their source, and those that the constraints already force",
     .examples = {"pm-sat decisions copier.arch", "pm-sat decisions copier.arch --assume 'P.copy.GET == 1' --json"},
+    .flags = {{"--lint-seconds", Flag::Kind::Count, "SECONDS",
+               "How long to look for unreachable branches, and for decisions that change nothing (default: 1)"}},
     .run = run,
 });
 
