@@ -31,12 +31,8 @@ logic::VariableId Decisions::labelled(const Step& bracket) {
 }
 
 logic::VariableId Decisions::unlabelled(const Step& bracket, const std::string& path) {
-    int& count = countAt_[path];
-    std::string name;
-    do {
-        name = ++count == 1 ? path : fmt::format("{}#{}", path, count);
-    } while (methods_.contains(name) || taken_.contains(name));
-    return add(bracket, std::move(name));
+    const auto isTaken = [&](const std::string& name) { return methods_.contains(name) || taken_.contains(name); };
+    return add(bracket, nextName(path, countAt_[path], isTaken));
 }
 
 logic::VariableId Decisions::add(const Step& bracket, std::string name) {

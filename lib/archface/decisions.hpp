@@ -39,6 +39,15 @@ private:
     std::size_t nameBytes_ = 0;
 };
 
+/// The first of `path`, `path#2`, ... that comes after the `count` already tried, and is not taken.
+std::string nextName(const std::string& path, int& count, const auto& isTaken) {
+    std::string name;
+    do {
+        name = ++count == 1 ? path : fmt::format("{}#{}", path, count);
+    } while (isTaken(name));
+    return name;
+}
+
 /// 0 and 1 for an optional; 1, 2, ... for an alternative.
 inline logic::Interval valuesOf(const Step& bracket) {
     return bracket.kind == Step::Kind::Optional ? logic::Interval{0, 1}

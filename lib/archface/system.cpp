@@ -81,17 +81,16 @@ System chooseSystem(const Tree& tree, const std::string& name, Reporter reporter
 
 Rules::Rules(const System& system, Receivers& receivers, Reporter reporter, const Budget& budget)
     : receivers_(receivers), reporter_(reporter) {
-    std::vector<const Connector*> definedIn;
+
     for (const Connector* connector : system.lineage) {
         for (const Definition& definition : connector->definitions) {
             budget.tick(50);
             std::string name = nameOf(definition.path);
             const auto [entry, fresh] = ruleNamed_.try_emplace({name, definition.indices.parts.size()}, rules_.size());
             if (fresh) {
-                rules_.push_back({receivers_.canonical(definition.path.head.text), std::move(name), {}});
-                definedIn.push_back(connector);
+                rules_.push_back({receivers_.canonical(definition.path.head.text), std::move(name), connector, {}});
             }
-            if (std::exchange(definedIn[entry->second], connector) != connector) {
+            if (std::exchange(rules_[entry->second].definedIn, connector) != connector) {
                 rules_[entry->second].clauses.clear();
             }
             rules_[entry->second].clauses.push_back(&definition);

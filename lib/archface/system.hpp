@@ -23,6 +23,7 @@ struct Rule {
     /// With the base's name for a component.
     std::string head;
     std::string name;
+    const Connector* definedIn = nullptr;
     std::vector<const Definition*> clauses;
 
     std::size_t arity() const { return clauses.front()->indices.parts.size(); }

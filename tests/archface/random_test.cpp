@@ -1,77 +1,10 @@
 #include "archface/loaded.hpp"
+#include "archface/random_steps.hpp"
 #include "support/oracle.hpp"
 #include "support/random_model.hpp"
 
-#include <random>
-
 namespace partialmodel::testing {
 namespace {
-
-struct Item;
-using Items = std::vector<Item>;
-
-/// A call, a name or `null`, or else a bracket that opens with `text`.
-struct Item {
-    std::string text;
-    std::vector<Items> parts;
-    bool labelled = false;
-};
-
-/// The root and L may jump to each other, and H and G to each other. The first two may call the others anywhere.
-class Generator {
-public:
-    Generator(std::uint64_t seed, const std::string& root) : random_(seed) {
-        for (const std::string& name : Names{root, "L", "H", "G"}) {
-            isHelper_ = name == "H" || name == "G";
-            jumps_ = isHelper_ ? Names{"H", "G"} : Names{root, "L", "H"};
-            definitions[name] = sequence(2, true);
-        }
-    }
-
-    std::map<std::string, Items> definitions;
-
-private:
-    std::size_t below(std::size_t bound) { return random_() % bound; }
-
-    Items sequence(int depth, bool isLast) {
-        Items items;
-        for (std::size_t left = 1 + below(3); left-- > 0;) {
-            items.push_back(item(depth, isLast && left == 0));
-        }
-        return items;
-    }
-
-    Item item(int depth, bool isLast) {
-        if (isLast && below(isHelper_ ? 6 : 2) == 0) {
-            return {jumps_[below(jumps_.size())]};
-        }
-        if (depth > 0 && below(3) == 0) {
-            Item bracket{std::string(1, "[{("[below(3)])};
-            bracket.labelled = bracket.text == "[" && below(3) == 0;
-            for (std::size_t left = bracket.text == "[" ? 1 : 2; left-- > 0;) {
-                bracket.parts.push_back(sequence(depth - 1, isLast));
-            }
-            return bracket;
-        }
-        return {Names{"a.x", "a.y", "a.z", "null", "H", "G"}[below(isHelper_ ? 4 : 6)]};
-    }
-
-    std::mt19937_64 random_;
-    bool isHelper_ = false;
-    Names jumps_;
-};
-
-std::string print(const Items& items) {
-    std::string text;
-    for (const Item& item : items) {
-        text += (text.empty() ? "" : " -> ") + std::string(item.labelled ? "@Label(\"d\") " : "") + item.text;
-        for (const Items& part : item.parts) {
-            const char* closing = item.text == "[" ? "]" : item.text == "{" ? "}" : ")";
-            text += print(part) + (&part == &item.parts.back() ? closing : item.text == "{" ? ", " : " | ");
-        }
-    }
-    return text;
-}
 
 /// The steps still to be taken, the next one last.
 using Stack = std::vector<const Item*>;
@@ -215,11 +148,11 @@ bool bisimilar(Reading& reading, const Stack& start, const model::Network& netwo
     return demands.contains({start, 0});
 }
 
-TEST(RandomSteps, AreLoweredAsTheyReadInEachDesign) {
+TEST(RandomBehaviours, AreLoweredAsTheyReadInEachDesign) {
     forEachSeed(400, [](std::uint64_t seed) {
         const bool isThread = seed % 3 != 0;
         const std::string root = isThread ? "T" : "a";
-        const Generator generator(seed, root);
+        const RandomSteps generator(seed, root, 2);
         Reading reading(generator.definitions, root, isThread);
         std::string text = isThread ? "" : "T = (a.x -> a.y -> a.z);\n";
         if (reading.firstValues.size() > 7) {

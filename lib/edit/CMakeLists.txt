@@ -1,0 +1,3 @@
+partialmodel_add_library(partialmodel_edit edit)
+partialmodel_add_sources(partialmodel_edit .)
+target_link_libraries(partialmodel_edit PUBLIC partialmodel)

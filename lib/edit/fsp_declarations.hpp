@@ -1,0 +1,27 @@
+#pragma once
+
+#include "edit/inputs.hpp"
+#include "fsp/tree.hpp"
+
+namespace partialmodel::edit {
+
+/// The declarations of all FSP inputs, grouped by kind and name.
+class FspDeclarations {
+public:
+    using Group = std::vector<Inputs::Entry<fsp::Declaration>>;
+
+    explicit FspDeclarations(const Inputs& inputs);
+    const std::list<Group>& groups() const { return groups_; }
+
+private:
+    std::vector<std::vector<fsp::Declaration>> trees_;
+    std::list<Group> groups_;
+};
+
+/// Null unless it declares a primitive process.
+const fsp::ProcessDefinition* primitiveIn(const fsp::Declaration& declaration);
+
+/// The legend, and the declaration of the decision.
+std::string fspHeading(const Inputs& inputs);
+
+} // namespace partialmodel::edit

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "api/model_data.hpp"
+#include "edit/folder.hpp"
+
+namespace partialmodel::edit {
+
+/// Takes decisions out of the source of one notation. Its proposals are checked, so one may be wrong.
+class Rewriter {
+public:
+    Rewriter() = default;
+    Rewriter(const Rewriter&) = delete;
+    Rewriter& operator=(const Rewriter&) = delete;
+    virtual ~Rewriter() = default;
+
+    /// Opens again those decisions that can only go together with others that are open. May throw `InputError`.
+    virtual void takeOut(Fixed& fixed, TextEdits& edits) = 0;
+    /// `condition` is in round brackets.
+    virtual void require(const std::string& condition, TextEdits& edits) const = 0;
+    /// What this notation must keep, beside the designs and the behaviour. May throw `InputError`.
+    virtual bool keepsTheRest(const model::PartialModel& edited) = 0;
+};
+
+/// The arguments must outlive the result.
+std::unique_ptr<Rewriter> fspRewriter(const Model::Data& data, const Budget& budget);
+std::unique_ptr<Rewriter> archfaceRewriter(const Model::Data& data, Scanner& scanner, const Budget& budget);
+
+/// The first `fileCount` sources, as edited.
+model::Sources editedFiles(const TextEdits& edits, std::size_t fileCount);
+/// The first `fileCount` sources.
+model::Sources filesOf(const model::Sources& sources, std::size_t fileCount);
+model::PartialModel reload(model::Notation notation, model::Sources files, const LoadOptions& options,
+                           const Budget& budget);
+
+} // namespace partialmodel::edit

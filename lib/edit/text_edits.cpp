@@ -1,0 +1,149 @@
+#include "edit/text_edits.hpp"
+
+#include <algorithm>
+
+namespace partialmodel::edit {
+namespace {
+
+constexpr std::string_view blanks = " \t";
+
+bool isLineEnd(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+/// Appends the source that follows an erasure, without the blanks that the erasure leaves over. Says whether the
+/// output still ends at the erasure.
+bool appendAfterErasure(std::string& output, std::string_view next) {
+    const std::size_t kept = output.find_last_not_of(blanks) + 1;
+    const std::string_view rest = next.substr(std::min(next.find_first_not_of(blanks), next.size()));
+    if (rest.empty() || !isLineEnd(rest.front())) {
+        const bool spaced = kept < output.size() || output.empty() || isLineEnd(output.back());
+        output += spaced ? rest : next;
+        return rest.empty();
+    }
+    output.resize(kept);
+    const bool lineIsBlank = output.empty() || isLineEnd(output.back()) || output == "\xEF\xBB\xBF";
+    output += rest.substr(!lineIsBlank ? 0 : rest.starts_with("\r\n") ? 2 : 1);
+    return false;
+}
+
+} // namespace
+
+Scanner::Scanner(model::Sources sources, const Budget& budget) : sources_(std::move(sources)) {
+    for (model::FileId file = 0; file < sources_.size(); ++file) {
+        inputs_.emplace_back(sources_, file, complaints_.emplace_back(), budget);
+    }
+}
+
+Span Scanner::whole(model::FileId file) const {
+    return {{file, 0}, static_cast<std::uint32_t>(sources_.text(file).size())};
+}
+
+Span Scanner::tokenFrom(model::Location at) {
+    syntax::Input& input = inputs_[at.file];
+    const std::string_view token = input.peek(input.begin() + at.offset).text;
+    const auto offset = static_cast<std::uint32_t>(token.begin() - input.begin());
+    return {{at.file, offset}, static_cast<std::uint32_t>(offset + token.size())};
+}
+
+std::string Scanner::tokensOf(Span span) {
+    std::string tokens;
+    for (model::Location at = span.begin; at.offset < span.end;) {
+        const Span token = tokenFrom(at);
+        tokens.append(textOf(token)).append(" ");
+        at = endOf(token);
+    }
+    return tokens;
+}
+
+bool Scanner::endsInOpenComment(model::FileId file) {
+    tokensOf(whole(file));
+    return !complaints_[file].empty();
+}
+
+std::string_view Scanner::lineEnding(model::FileId file) const {
+    const std::string_view text = sources_.text(file);
+    const std::size_t first = text.find_first_of("\r\n");
+    return first == std::string_view::npos ? "\n" : text.substr(first, text.substr(first).starts_with("\r\n") ? 2 : 1);
+}
+
+std::string_view Scanner::indentAt(model::Location at) const {
+    std::string_view line = std::string_view(sources_.text(at.file)).substr(0, at.offset);
+    line.remove_prefix(line.find_last_of("\r\n") + 1);
+    return line.substr(0, line.find_first_not_of(blanks));
+}
+
+model::Location Scanner::pastTrailingComment(model::Location at) const {
+    const std::string_view text = sources_.text(at.file);
+    const std::size_t next = std::min(text.find_first_not_of(blanks, at.offset), text.size());
+    if (next < text.size() && !isLineEnd(text[next]) && !text.substr(next).starts_with("//")) {
+        return at;
+    }
+    return {at.file, static_cast<std::uint32_t>(std::min(text.find_first_of("\r\n", next), text.size()))};
+}
+
+void TextEdits::erase(Span span) {
+    model::Location from = span.begin;
+    for (model::Location at = from; at.offset < span.end;) {
+        const Span token = scanner_->tokenFrom(at);
+        if (scanner_->textOf(between(at, token.begin)).find('/') != std::string_view::npos) {
+            edits_.push_back({between(from, at), ""});
+            from = token.begin;
+        }
+        at = endOf(token);
+    }
+    edits_.push_back({{from, std::max(from.offset, span.end)}, ""});
+}
+
+void TextEdits::eraseItems(const std::vector<Span>& items, const std::vector<bool>& marked) {
+    const std::size_t first = std::find(marked.begin(), marked.end(), false) - marked.begin();
+    if (first > 0) {
+        erase(between(items.front().begin, items[first].begin));
+    }
+    for (std::size_t at = first + 1; at < items.size(); ++at) {
+        if (marked[at]) {
+            erase({endOf(items[at - 1]), items[at].end});
+        }
+    }
+}
+
+void TextEdits::insert(model::Location at, std::string text) {
+    edits_.push_back({between(at, at), std::move(text)});
+}
+
+void TextEdits::replace(Span span, std::string text) {
+    insert(span.begin, std::move(text));
+    erase(span);
+}
+
+void TextEdits::addLine(model::Location after, std::string_view indent, std::string_view text) {
+    insert(scanner_->pastTrailingComment(after),
+           std::string(scanner_->lineEnding(after.file)).append(indent).append(text));
+}
+
+std::string TextEdits::apply(Span span) const {
+    std::vector<const Edit*> within;
+    for (const Edit& edit : edits_) {
+        if (span.begin <= edit.erased.begin && endOf(edit.erased) <= endOf(span)) {
+            within.push_back(&edit);
+        }
+    }
+    std::ranges::stable_sort(within, {},
+                             [](const Edit* edit) { return std::pair(edit->erased.begin, edit->erased.end); });
+    std::string output;
+    model::Location at = span.begin;
+    bool afterErasure = false;
+    const auto append = [&](std::string_view text) {
+        afterErasure = afterErasure ? appendAfterErasure(output, text) : (output += text, false);
+    };
+    for (const Edit* edit : within) {
+        append(scanner_->textOf(between(at, std::max(at, edit->erased.begin))));
+        append(edit->inserted);
+        at = std::max(at, endOf(edit->erased));
+        afterErasure = afterErasure || edit->erased.begin != endOf(edit->erased);
+    }
+    append(scanner_->textOf({at, span.end}));
+    return output;
+}
+
+} // namespace partialmodel::edit

@@ -1,0 +1,72 @@
+#include "command.hpp"
+
+#include "support/disk.hpp"
+
+#include <partialmodel/edit.hpp>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace pmsat {
+namespace {
+
+using namespace partialmodel;
+
+ExitCode reportObstacle(const Invocation& invocation, const Result& obstacle) {
+    const bool isFalse = obstacle.verdict == Verdict::False;
+    const std::string message =
+        isFalse ? fmt::format("{} is False, so no constraint can make it hold", obstacle.property)
+                : fmt::format("it is not known which designs satisfy {}: {}", obstacle.property, obstacle.reason);
+    invocation.warn({{.severity = Severity::Error, .message = message}});
+    if (invocation.wantsJson()) {
+        printJson({{"property", obstacle.property}, {"verdict", toString(obstacle.verdict)}, {"text", nullptr}});
+    }
+    return isFalse ? ExitCode::Refuted : ExitCode::Unknown;
+}
+
+void replaceFiles(const Invocation& invocation, const Resolution& resolution) {
+    Json changed = Json::array();
+    for (const SourceText& file : resolution.changed) {
+        replaceFile(file.name, file.text);
+        changed.push_back(file.name);
+    }
+    if (invocation.wantsJson()) {
+        printJson({{"changed", changed}});
+    }
+}
+
+ExitCode run(const Invocation& invocation) {
+    if (invocation.has("--in-place") && invocation.has("--output")) {
+        throw InputError("give --in-place or --output, but not both");
+    }
+    const Resolution resolution =
+        resolve(invocation.load(),
+                {.toHold = invocation.values("--to-hold"),
+                 .fairness = invocation.text("--fairness") == "none" ? Fairness::None : Fairness::Choice},
+                invocation.control());
+    if (resolution.obstacle) {
+        return reportObstacle(invocation, *resolution.obstacle);
+    }
+    invocation.warn(resolution.diagnostics);
+    if (invocation.has("--in-place")) {
+        replaceFiles(invocation, resolution);
+    } else {
+        invocation.deliver(resolution.text);
+    }
+    return ExitCode::Success;
+}
+
+const Registration registration({
+    .name = "resolve",
+    .summary = "Rewrite the source for the decisions that have been made",
+    .examples = {"pm-sat resolve copier.arch --assume 'P.copy.GET == 1'",
+                 "pm-sat resolve copier.arch --to-hold deadlock --in-place"},
+    .flags = {{"--to-hold", Flag::Kind::Texts, "PROPERTY", "Add the constraint that turns its Maybe into True"},
+              {"--fairness", Flag::Kind::Text, "KIND", "For a formula under --to-hold", {"choice", "none"}},
+              {"-o,--output", Flag::Kind::Text, "FILE", "Write the whole model to this file"},
+              {"--in-place", Flag::Kind::Switch, "", "Replace the files that change"}},
+    .run = run,
+});
+
+} // namespace
+} // namespace pmsat
