@@ -1,4 +1,5 @@
 #include "checking.hpp"
+#include "evidence.hpp"
 #include "result_text.hpp"
 #include "terminal.hpp"
 
@@ -12,6 +13,17 @@ namespace pmsat {
 namespace {
 
 using namespace partialmodel;
+
+void writeEvidence(const Model& model, const Results& results, const CheckOptions& options,
+                   const Invocation& invocation, Json& json) {
+    const std::string folder = invocation.text("--certificate");
+    const std::vector<Evidence> evidence = certify(model, results, folder, options, invocation.control());
+    if (invocation.wantsJson()) {
+        json["certificate"] = {{"folder", folder}, {"results", toJson(evidence)}};
+    } else {
+        printText(fmt::format("\nWrote to {}:\n{}", folder, describe(evidence, "certified")));
+    }
+}
 
 ExitCode judgeAgainst(const Baseline& baseline, const Results& results, const Invocation& invocation, Json& json) {
     const std::vector<Regression> regressions = baseline.regressions(results);
@@ -43,6 +55,7 @@ const Registration check({
     .summary = "Tell whether each property holds in all designs (True), in some (Maybe) or in none (False)",
     .examples = {"pm-sat check copier.arch", "pm-sat check table.fsp -D N=100 --property deadlock",
                  "pm-sat check copier.arch --ltl '[](P.printer.get -> <>P.printer.put)'",
+                 "pm-sat check copier.arch --certificate proof",
                  "pm-sat check copier.arch --code src/main/java --baseline main.json"},
     .flags = checkFlags(),
     .run = [](const Invocation& invocation) { return runCheck(invocation, false); },
@@ -54,6 +67,7 @@ std::vector<Flag> checkFlags() {
     std::vector<Flag> flags = checkingFlags();
     flags.push_back({"--baseline", Flag::Kind::Text, "FILE.json",
                      "exit with 0, or with 1 if a verdict is worse than in this earlier output"});
+    flags.push_back({"--certificate", Flag::Kind::Text, "DIR", "write evidence for the verdicts, for `pm-sat verify`"});
     return flags;
 }
 
@@ -63,7 +77,14 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     if (invocation.has("--baseline")) {
         baseline = Baseline::load(invocation.text("--baseline"));
     }
+    const bool certifies = invocation.has("--certificate");
+    if (certifies && invocation.has("--code")) {
+        throw InputError("a certificate cannot record --code; say which designs are left with --assume");
+    }
     const Model model = loadForChecking(invocation);
+    if (certifies) {
+        prepareCertificateFolder(invocation.text("--certificate"));
+    }
 
     std::optional<ResultWriter> writer;
     const auto print = [&](const Result& result, const std::string& designs) {
@@ -82,6 +103,9 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
 
     ExitCode code = exitCodeOf(results, explains);
     Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
+    if (certifies) {
+        writeEvidence(model, results, options, invocation, json);
+    }
     if (baseline && code != ExitCode::BadInput) {
         code = judgeAgainst(*baseline, results, invocation, json);
     }

@@ -1,0 +1,198 @@
+#include "api/model_data.hpp"
+#include "certify/digest.hpp"
+#include "certify/make/search.hpp"
+#include "certify/verify/claim.hpp"
+#include "certify/verify/induction.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+#include <numeric>
+
+namespace partialmodel {
+namespace {
+
+using namespace proof;
+using namespace std::chrono_literals;
+namespace fs = std::filesystem;
+
+/// Without a deadline, the evidence for one verdict may take this long, and so many times as long as the verdict did.
+constexpr auto leastAllowance = 60s;
+constexpr double allowancePerCheckTime = 20;
+constexpr auto firstTurn = 250ms;
+
+/// Gathers the evidence for one result, and checks it as `verify` will.
+class Certifier {
+public:
+    Certifier(const Subject& subject, const Result& result, CheckOptions options, const Budget& budget)
+        : subject_(subject), result_(result), options_(std::move(options)), budget_(budget),
+          property_(subject.property(result.property)), claim{result.property, result.verdict} {}
+
+    void run() {
+        const bool certifiable = isCertifiable(property_);
+        const std::string obstacle = obstacleTo(certifiable);
+        try {
+            budget_.report([&] { return "certifying " + result_.property; });
+            if (result_.counterexample) {
+                addTraces(subject_, engine::Task(subject_.network, property_, options_),
+                          subject_.design(stored(result_.counterexample->design)),
+                          obstacle.empty() && result_.verdict == Verdict::False, claim, budget_);
+            }
+            if (obstacle.empty() && result_.witness) {
+                claim.witness = stored(*result_.witness);
+                addInvariant();
+            } else if (obstacle.empty() && claim.missing.empty()) {
+                obligations = discharged(budget_);
+            }
+        } catch (const Interrupted& interruption) {
+            giveUp(interruption.what());
+        } catch (const std::bad_alloc&) {
+            giveUp("the machine ran out of memory");
+        }
+        claim.missing = obstacle.empty() ? claim.missing : obstacle;
+    }
+
+private:
+    static Design stored(const Design& design) {
+        Design result;
+        for (const auto& [name, value] : design) {
+            result[asStored(name)] = value;
+        }
+        return result;
+    }
+
+    std::string obstacleTo(bool certifiable) const {
+        if (result_.verdict == Verdict::Inconsistent) {
+            return "there is no design";
+        }
+        if (!result_.proved) {
+            return result_.verdict == Verdict::Unknown ? "there is no verdict" : "the verdict rests on a bound";
+        }
+        if (!certifiable) {
+            return property_.as<model::Progress>() != nullptr ? "certificates do not cover progress"
+                                                              : "certificates do not cover liveness formulas";
+        }
+        return "";
+    }
+
+    void giveUp(const std::string& reason) {
+        claim.missing = "the search for evidence stopped: " + reason;
+        claim.invariant.reset();
+        claim.traces.resize(std::min<std::size_t>(claim.traces.size(), 1));
+    }
+
+    std::vector<Obligation> discharged(const Budget& budget) const {
+        std::vector<Obligation> all = obligationsOf(subject_, claim, budget);
+        for (const Obligation& obligation : all) {
+            discharge(obligation, budget);
+        }
+        return all;
+    }
+
+    /// Whether the claim is complete with this invariant.
+    bool accept(std::optional<Invariant> invariant, const Budget& budget) {
+        claim.invariant = std::move(invariant);
+        try {
+            obligations = claim.invariant ? discharged(budget) : obligations;
+        } catch (const Refusal& refusal) {
+            lastFault_ = fmt::format(" (one was refused, as {})", refusal.what());
+            claim.invariant.reset();
+        }
+        return claim.invariant.has_value();
+    }
+
+    void addInvariant() {
+        // Consistency needs no invariant, nor does safety in a model without ERROR.
+        const bool isStatic = property_.as<model::Consistency>() != nullptr;
+        if ((isStatic || property_.as<model::Safety>() != nullptr) && accept(Invariant{}, budget_)) {
+            return;
+        }
+        if (isStatic) {
+            throw std::logic_error("the verifier refuses a verdict on consistency");
+        }
+        lastFault_.clear();
+        const engine::Task task(subject_.network, property_, {.solver = options_.solver});
+        const Goal goal{subject_, task,
+                        result_.verdict == Verdict::True ? std::nullopt
+                                                         : std::optional(subject_.design(*claim.witness))};
+        // The ways take turns, each twice as long as its last. The first ends by itself, so it is given longest.
+        std::list<std::pair<decltype(&invariantFromIc3), Budget::Clock::duration>> turns{
+            {invariantFromStructure, 64 * firstTurn},
+            {invariantFromIc3, firstTurn},
+            {invariantFromReachableStates, firstTurn}};
+        for (; !turns.empty(); turns.pop_front()) {
+            const auto [search, length] = turns.front();
+            const auto end = Budget::Clock::now() + length;
+            const Budget turn = budget_.withTimeLimit(length);
+            try {
+                if (accept(search(goal, turn), turn)) {
+                    return;
+                }
+            } catch (const Interrupted& interruption) {
+                budget_.check();
+                if (Budget::Clock::now() >= end) {
+                    turns.emplace_back(search, 2 * length);
+                } else {
+                    lastFault_ = fmt::format(" ({})", interruption.what());
+                }
+            }
+        }
+        giveUp("no invariant was found" + lastFault_);
+    }
+
+    const Subject& subject_;
+    const Result& result_;
+    CheckOptions options_;
+    const Budget& budget_;
+    const model::Property& property_;
+    std::string lastFault_;
+
+public:
+    Claim claim;
+    std::vector<Obligation> obligations;
+};
+
+Document describe(const Model::Data& data, const fs::path& folder) {
+    Document document{.options = data.options, .fingerprint = fingerprint(data.model)};
+    for (model::FileId file = 0; file < data.fileCount; ++file) {
+        std::error_code ignored;
+        const fs::path path = fs::absolute(data.model.sources.name(file));
+        document.files.push_back({path, fs::relative(path, folder, ignored), digest(data.model.sources.text(file))});
+    }
+    return document;
+}
+
+} // namespace
+
+std::vector<Evidence> certify(const Model& model, const Results& results, const fs::path& folder,
+                              const CheckOptions& options, const Control& control) {
+    prepareCertificateFolder(folder);
+    Document document = describe(model.data(), folder);
+    const Subject subject(model.data().model);
+    const Budget whole(control);
+    ObligationFiles files;
+    std::vector<Evidence> evidence(results.results.size());
+    document.claims.resize(evidence.size());
+    // A trace that can confirm nothing must not use up the time that the other evidence needs.
+    std::vector<std::size_t> order(evidence.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(
+        order, [&](std::size_t index) { return isCertifiable(subject.property(results.results[index].property)); });
+    for (const std::size_t index : order) {
+        const Result& result = results.results[index];
+        const std::chrono::duration<double> extra(allowancePerCheckTime * result.statistics.seconds);
+        const Budget budget =
+            control.deadline ? whole : whole.withTimeLimit(leastAllowance + ceil<std::chrono::seconds>(extra));
+        Certifier certifier(subject, result, options, budget);
+        certifier.run();
+        ObligationFiles own = filesOf(index, certifier.claim, certifier.obligations);
+        evidence[index] = summarise(certifier.claim, own);
+        files.merge(own);
+        document.claims[index] = std::move(certifier.claim);
+    }
+    writeCertificate(folder, document, files);
+    return evidence;
+}
+
+} // namespace partialmodel

@@ -1,0 +1,76 @@
+#include "certify/verify/claim.hpp"
+
+#include "certify/verify/induction.hpp"
+#include "certify/verify/replay.hpp"
+
+namespace partialmodel::proof {
+namespace {
+
+/// Whether the claim has the evidence that its verdict needs, unless it admits to lacking some, and none against it.
+bool fitsVerdict(const Claim& claim, bool certifiable) {
+    const bool complete = claim.missing.empty();
+    const bool holds = claim.witness && claim.invariant;
+    const bool fails = !claim.traces.empty();
+    if (((complete || claim.invariant) && !certifiable) || (claim.invariant && !claim.witness)) {
+        return false;
+    }
+    switch (claim.verdict) {
+    case Verdict::True:
+        return !fails && (!complete || holds);
+    case Verdict::Maybe:
+        return !complete || (holds && fails);
+    case Verdict::False:
+        return !claim.witness && (!complete || fails);
+    case Verdict::Unknown:
+        return !complete;
+    case Verdict::Inconsistent:
+        return !complete && !claim.witness && !fails;
+    }
+    return false;
+}
+
+} // namespace
+
+std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim, const Budget& budget) {
+    const model::Property& property = subject.property(claim.property);
+    if (!fitsVerdict(claim, isCertifiable(property))) {
+        throw Refusal("the evidence does not fit the verdict " + toString(claim.verdict));
+    }
+    std::vector<Obligation> obligations;
+    if (claim.witness) {
+        const logic::Valuation witness = subject.design(*claim.witness);
+        if (claim.invariant) {
+            const auto only = claim.verdict == Verdict::True ? std::nullopt : std::optional(witness);
+            obligations = inductionObligations(subject, property, only, *claim.invariant, budget);
+        }
+    }
+    logic::Formulas formulas = subject.network.formulas;
+    std::vector<logic::Formula> uncovered{subject.constraints(formulas)};
+    for (const Trace& trace : claim.traces) {
+        uncovered.push_back(!replay(subject, property, trace, formulas, budget));
+    }
+    if (claim.verdict == Verdict::False && claim.missing.empty()) {
+        obligations.push_back({"cover", "there is a design in which none of the traces is a violation"});
+        encode(formulas, formulas.all(uncovered), subject.decisions, obligations.back(), budget);
+    }
+    return obligations;
+}
+
+ObligationFiles filesOf(std::size_t index, const Claim& claim, const std::vector<Obligation>& obligations) {
+    ObligationFiles files;
+    for (const Obligation& obligation : obligations) {
+        const std::string name = obligationFileName(index, claim.property, obligation.kind);
+        files[name] = toDimacs(obligation, name);
+    }
+    return files;
+}
+
+Evidence summarise(const Claim& claim, const ObligationFiles& files) {
+    Evidence evidence{claim.property, claim.verdict, claim.missing.empty(), claim.missing, {}, claim.traces.size()};
+    for (const auto& [name, text] : files) {
+        evidence.obligations.push_back(name);
+    }
+    return evidence;
+}
+
+} // namespace partialmodel::proof

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "command.hpp"
+
+#include <partialmodel/certificate.hpp>
+
+namespace pmsat {
+
+/// A line for each property. `success` is the word for a verdict that the evidence establishes.
+std::string describe(const std::vector<partialmodel::Evidence>& evidence, const std::string& success);
+Json toJson(const std::vector<partialmodel::Evidence>& evidence);
+
+} // namespace pmsat

@@ -1,0 +1,107 @@
+#include "evidence.hpp"
+#include "terminal.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace pmsat {
+namespace {
+
+using namespace partialmodel;
+
+std::string counted(std::size_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// What the verdicts are about, since an assumption or a constant changes what they mean.
+std::string describeSubject(const Verification& verification) {
+    std::string text = "Certificate for " + verification.options.system + "\n";
+    for (const std::string& file : verification.files) {
+        text += fmt::format("  in {}\n", file);
+    }
+    for (const auto& [name, value] : verification.options.constants) {
+        text += fmt::format("  with {} = {}\n", name, value);
+    }
+    for (const std::string& assumption : verification.options.assumptions) {
+        text += fmt::format("  assuming {}\n", assumption);
+    }
+    for (std::size_t index = 0; index < verification.options.formulas.size(); ++index) {
+        text += fmt::format("  where ltl{} is {}\n", index + 1, verification.options.formulas[index]);
+    }
+    return text;
+}
+
+ExitCode run(const Invocation& invocation) {
+    const std::vector<std::string>& paths = invocation.values("PATH");
+    const Verification verification = verify(paths[0], {paths.begin() + 1, paths.end()}, invocation.control());
+    if (verification.refusal) {
+        printDiagnostics({{.position = {paths[0]}, .message = "the certificate is refused: " + *verification.refusal}});
+        if (invocation.wantsJson()) {
+            printJson({{"status", "refused"}, {"reason", *verification.refusal}});
+        }
+        return ExitCode::Refuted;
+    }
+    const std::vector<Evidence>& results = verification.results;
+    const std::size_t confirmed = std::ranges::count(results, true, &Evidence::confirmed);
+    if (invocation.wantsJson()) {
+        const LoadOptions& options = verification.options;
+        printJson({{"status", confirmed == 0               ? "unconfirmed"
+                              : confirmed < results.size() ? "partly"
+                                                           : "confirmed"},
+                   {"files", verification.files},
+                   {"system", options.system},
+                   {"constants", options.constants},
+                   {"assumptions", options.assumptions},
+                   {"formulas", options.formulas},
+                   {"results", toJson(results)}});
+    } else {
+        printText(fmt::format("{}\n{}\nConfirmed {} of {}.\n", describeSubject(verification),
+                              describe(results, "confirmed"), confirmed, counted(results.size(), "verdict")));
+    }
+    const bool enough = confirmed > 0 && (confirmed == results.size() || !invocation.has("--strict"));
+    return enough ? ExitCode::Success : ExitCode::Unknown;
+}
+
+const Registration registration({
+    .name = "verify",
+    .summary = "Check a certificate against its model, without the engines",
+    .examples = {"pm-sat check copier.arch --certificate proof && pm-sat verify proof",
+                 "pm-sat verify proof copier.arch"},
+    .flags = {{.names = "PATH",
+               .kind = Flag::Kind::Texts,
+               .help = "the certificate's folder, then the model's files if not those that it names",
+               .required = true}},
+    .run = run,
+    .readsModel = false,
+});
+
+} // namespace
+
+std::string describe(const std::vector<Evidence>& evidence, const std::string& success) {
+    std::string text;
+    for (const Evidence& item : evidence) {
+        std::string checked = item.obligations.empty() ? "" : counted(item.obligations.size(), "obligation");
+        if (item.traces > 0) {
+            checked += fmt::format("{}{} replayed", checked.empty() ? "" : ", ", counted(item.traces, "trace"));
+        }
+        text += fmt::format("  {}: {}, {}{}\n", item.property, toString(item.verdict),
+                            item.confirmed ? success : "no certificate: " + item.missing,
+                            checked.empty() ? "" : " (" + checked + ")");
+    }
+    return text;
+}
+
+Json toJson(const std::vector<Evidence>& evidence) {
+    Json list = Json::array();
+    for (const Evidence& item : evidence) {
+        list.push_back({{"property", item.property},
+                        {"verdict", toString(item.verdict)},
+                        {"confirmed", item.confirmed},
+                        {"missing", item.confirmed ? Json() : Json(item.missing)},
+                        {"obligations", item.obligations},
+                        {"traces", item.traces}});
+    }
+    return list;
+}
+
+} // namespace pmsat
