@@ -103,6 +103,31 @@ std::optional<Doubt> doubtAt(const CallGraph& graph, const Point& point, const s
     return telling != callbacks.end() ? callback(graph, point, *telling) : choice(graph, point);
 }
 
+/// A field is taken to be the instance that it is named after, which is wrong once the thread puts another there. What
+/// a constructor stores is followed instead.
+void addMisnamedFields(const CallGraph& graph, std::map<Place, Doubt>& doubts) {
+    const Cast& cast = graph.cast();
+    const Program& program = cast.hierarchy().program();
+    for (const Routine& routine : graph.routines()) {
+        for (const Op& op : routine.body->ops) {
+            if (op.kind != OpKind::Copy || op.index == none ||
+                program.methods[routine.method].name == constructorName) {
+                continue;
+            }
+            const Field& field = program.fields[op.index];
+            const InstanceId namesake = cast.instanceNamed(field.name);
+            for (const Atom* stored : graph.values().atoms(routine.registers[op.from])) {
+                if (namesake != none && stored->kind == Atom::Kind::Instance && stored->id != namesake &&
+                    cast.mayBe(field.type, false, namesake)) {
+                    doubts[op.at] = {
+                        op.at, fmt::format("the field {} is given {}, so its name no longer tells which instance it is",
+                                           field.name, cast.architecture().instances[stored->id].name)};
+                }
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::string listCalls(const Cast& cast, const std::set<Callee>& calls) {
@@ -134,6 +159,7 @@ std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& f
             doubts.insert_or_assign(point.op->at, std::move(*doubt));
         }
     }
+    addMisnamedFields(graph, doubts);
     std::vector<Doubt> inOrder;
     std::ranges::transform(doubts, std::back_inserter(inOrder), [](auto& entry) { return std::move(entry.second); });
     return inOrder;

@@ -8,7 +8,7 @@ namespace partialmodel::java {
 struct Doubt {
     Place at;
     std::string message;
-    /// The kept calls at stake. Empty for reflection, where any is.
+    /// The kept calls at stake. Empty where any may be, as with reflection.
     std::set<Callee> calls;
     /// The receiver is one of several known instances, and each is a path. That matters only if one of them departs.
     bool isCovered = false;

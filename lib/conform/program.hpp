@@ -112,7 +112,7 @@ enum class OpKind : std::uint8_t {
     Synchronized,
     /// `to` gets some value of `type`.
     Unknown,
-    /// `to` gets `from`, as the variable `name` of `type` if those are given.
+    /// `to` gets `from`, as the variable `name` of `type` if those are given. Or field `index` gets it.
     Copy,
     /// `to` gets what the lambda or object in register 0 captured at `index`.
     Captured,

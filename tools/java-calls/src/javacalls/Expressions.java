@@ -158,8 +158,14 @@ final class Expressions {
             return variables.assign(variable, value(source, symbols.types.declared(variable)));
         }
         value(target);
-        return value(source,
-                     variable instanceof VariableElement ? symbols.types.declared(variable) : TypeTable.UNKNOWN);
+        if (!(variable instanceof VariableElement field)) {
+            return value(source);
+        }
+        int from = value(source, symbols.types.declared(field));
+        if (from >= 0) {
+            graph.add("copy").put("from", from).put("index", symbols.field(field)).put("at", compilation.start(target));
+        }
+        return from;
     }
 
     /** Whether an expression before a dot names a class or a package. A missing one is told by its capital. */
