@@ -1,6 +1,7 @@
 #include "engine/linear.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <queue>
 #include <utility>
@@ -150,6 +151,32 @@ private:
     std::int64_t work_ = 2'000'000;
 };
 
+/// A SAT solver is poor at subtracting one long sum from another, so the differences in which many terms cancel are
+/// added beforehand.
+void addDifferences(std::vector<Sparse>& basis) {
+    constexpr std::size_t fewestCancelled = 6;
+    constexpr std::size_t mostCombined = 6;
+    std::vector<Sparse> longest(std::min(basis.size(), mostCombined));
+    std::ranges::partial_sort_copy(basis, longest, std::greater(), &Sparse::size, &Sparse::size);
+    for (std::size_t second = 0; second < longest.size(); ++second) {
+        for (std::size_t first = 0; first < second; ++first) {
+            std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> ratios;
+            for (const auto& [unknown, mine] : longest[first]) {
+                if (const std::int64_t theirs = entry(longest[second], unknown); theirs != 0) {
+                    const std::int64_t divisor = std::gcd(mine, theirs) * (mine < 0 ? -1 : 1);
+                    ++ratios[{mine / divisor, theirs / divisor}];
+                }
+            }
+            const auto commonest = std::ranges::max_element(ratios, {}, [](const auto& ratio) { return ratio.second; });
+            if (commonest != ratios.end() && commonest->second >= fewestCancelled && commonest->first.first < 1000 &&
+                std::abs(commonest->first.second) < 1000) {
+                basis.push_back(
+                    combine(commonest->first.second, longest[first], -commonest->first.first, longest[second]));
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live) {
@@ -198,8 +225,10 @@ std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live) {
         elimination.addEquation(terms);
     }
 
+    std::vector<Sparse> basis = elimination.solve(live.budget());
+    addDifferences(basis);
     std::vector<LinearInvariant> invariants;
-    for (const Sparse& weights : elimination.solve(live.budget())) {
+    for (const Sparse& weights : basis) {
         LinearInvariant& invariant = invariants.emplace_back();
         for (const auto& [unknown, weight] : weights) {
             invariant.terms.push_back({unknowns[unknown].process, unknowns[unknown].state, weight});

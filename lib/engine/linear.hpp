@@ -17,7 +17,7 @@ struct LinearInvariant {
     std::vector<Term> terms;
 };
 
-/// A sparse basis of them. Where that would take too long, only some.
+/// A sparse basis of them, and a few of its combinations. Where that would take too long, only some.
 std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live);
 
 /// That the sum is 0, or less than that where the formula would be too large.

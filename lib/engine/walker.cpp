@@ -61,7 +61,7 @@ void Walker::setEnabled(ActionId action, bool enabled) {
 void Walker::account(ProcessId id, int change) {
     std::optional<ActionId> counted;
     for (const Transition* t : watched_[id][state_[id]]) {
-        if (t->action != counted && (*truth_)(t->guard)) {
+        if (t->action != counted && usable(t->guard)) {
             counted = t->action;
             const bool wasEnabled = refusals_[t->action] == 0;
             refusals_[t->action] += change;
@@ -103,7 +103,7 @@ std::int64_t Walker::plan(ActionId action) {
         std::optional<StateId> best;
         unsigned ties = 0;
         for (const Transition& t : network_.processes[id].leaving(state_[id], action)) {
-            if ((*truth_)(t.guard) && (!best || cost(t.to) <= cost(*best))) {
+            if (usable(t.guard) && (!best || cost(t.to) <= cost(*best))) {
                 ties = best && cost(t.to) == cost(*best) ? ties + 1 : 1;
                 best = ties == 1 || random_() % ties == 0 ? t.to : *best;
             }
@@ -143,9 +143,23 @@ std::optional<Trace> Walker::conclude(const logic::Valuation& design) {
     return bound && trace.run.size() > *bound ? std::nullopt : std::optional(std::move(trace));
 }
 
-std::optional<Trace> Walker::wander(const logic::Valuation& design, std::size_t steps) {
-    truth_.emplace(network_.formulas, design);
+void Walker::adopt(const logic::Valuation& design, const std::vector<bool>& avoided) {
+    const logic::Formulas& formulas = network_.formulas;
+    truth_.emplace(formulas, design);
     distance_.clear();
+    avoided_.assign(formulas.size(), false);
+    for (std::uint32_t index = 0; !avoided.empty() && index < formulas.size(); ++index) {
+        const auto node = logic::Formula::ofNode(index);
+        avoided_[index] = formulas.isAtom(node)
+                              ? avoided[formulas.atom(node).variable]
+                              : std::ranges::any_of(formulas.operands(node),
+                                                    [&](logic::Formula part) { return avoided_[part.node()]; });
+    }
+}
+
+std::optional<Trace> Walker::wander(const logic::Valuation& design, std::size_t steps,
+                                    const std::vector<bool>& avoided) {
+    adopt(design, avoided);
     std::optional<Trace> best;
     for (int walk = 0; walk < (best ? walksToImprove : walksBeforeGivingUp); ++walk) {
         for (restart(); run_.size() < steps && !inError_ && !choices().empty();) {
@@ -168,7 +182,7 @@ void Walker::measureDistances(const GlobalState& target) {
         space_.budget().tick(process.transitions.size());
         std::vector<std::vector<StateId>> sources(process.states.size());
         for (const Transition& t : process.transitions) {
-            if (t.to != errorState && (*truth_)(t.guard)) {
+            if (t.to != errorState && usable(t.guard)) {
                 sources[t.to].push_back(t.from);
             }
         }
@@ -187,8 +201,22 @@ void Walker::measureDistances(const GlobalState& target) {
 }
 
 std::optional<Trace> Walker::approach(const logic::Valuation& design, const GlobalState& target) {
-    truth_.emplace(network_.formulas, design);
+    adopt(design, {});
     measureDistances(target);
+    std::optional<Trace> trace = descend(design);
+    if (trace || !task_.isSafety()) {
+        return trace;
+    }
+    // The target may be unreachable only in parts that have nothing to do with the error.
+    for (ProcessId id = 0; id < target.size(); ++id) {
+        if (std::ranges::count(network_.processes[id].leaving(target[id]), errorState, &Transition::to) == 0) {
+            std::ranges::fill(distance_[id], 0);
+        }
+    }
+    return descend(design);
+}
+
+std::optional<Trace> Walker::descend(const logic::Valuation& design) {
     restart();
     // Each sweep takes every action that helps. When none does, the least harmful one leads out of the hollow.
     std::vector<ActionId> sweep;
@@ -196,6 +224,7 @@ std::optional<Trace> Walker::approach(const logic::Valuation& design, const Glob
         sweep = choices();
         std::ranges::sort(sweep);
         const std::size_t before = run_.size();
+        const std::uint64_t noise = random_() % 16 == 0 ? 128 : 16;
         std::pair<std::int64_t, ActionId> leastHarm{std::numeric_limits<std::int64_t>::max(), 0};
         for (const ActionId action : sweep) {
             const bool possible = refusals_[action] == 0 && (network_.actions[action].urgent || enabled_[1].empty());
@@ -204,7 +233,7 @@ std::optional<Trace> Walker::approach(const logic::Valuation& design, const Glob
                 if (change < 0) {
                     take(action);
                 }
-                leastHarm = std::min(leastHarm, {change + static_cast<std::int64_t>(random_() % 8), action});
+                leastHarm = std::min(leastHarm, {16 * change + static_cast<std::int64_t>(random_() % noise), action});
             }
         }
         if (run_.size() == before) {

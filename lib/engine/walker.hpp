@@ -16,13 +16,18 @@ public:
     /// Temporal formulas are not followed.
     bool suitsTask() const { return task_.violation() == nullptr; }
 
-    /// The shortest violation that some random walks of at most `steps` find.
-    std::optional<Trace> wander(const logic::Valuation& design, std::size_t steps);
+    /// The shortest violation that some random walks of at most `steps` find. They take no transition whose guard
+    /// mentions one of the `avoided` decisions.
+    std::optional<Trace> wander(const logic::Valuation& design, std::size_t steps,
+                                const std::vector<bool>& avoided = {});
     std::optional<Trace> wander(const logic::Valuation& design) { return wander(design, usualSteps_); }
     /// A violation on the way to `target`, by steps that bring the processes nearer to their part of it.
     std::optional<Trace> approach(const logic::Valuation& design, const model::GlobalState& target);
 
 private:
+    void adopt(const logic::Valuation& design, const std::vector<bool>& avoided);
+    bool usable(logic::Formula guard) const { return (*truth_)(guard) && !avoided_[guard.node()]; }
+    std::optional<Trace> descend(const logic::Valuation& design);
     void restart();
     void account(model::ProcessId id, int change);
     void setEnabled(model::ActionId action, bool enabled);
@@ -46,6 +51,8 @@ private:
     std::mt19937_64 random_;
 
     std::optional<logic::Evaluation> truth_;
+    /// By formula node.
+    std::vector<bool> avoided_;
     std::vector<std::vector<std::uint32_t>> distance_;
     model::GlobalState state_;
     bool inError_ = false;

@@ -10,14 +10,15 @@ namespace {
 
 /// The solver has no callback, so it runs for a number of conflicts at a time, and the budget is checked in between.
 /// Its own time limit is read too rarely where conflicts are slow.
-constexpr std::uint64_t fewestConflicts = 32;
-constexpr auto usualSlice = std::chrono::milliseconds(100);
-constexpr double longestSlice = 0.3;
+constexpr std::uint64_t firstConflicts = 256;
+constexpr auto usualSlice = std::chrono::milliseconds(40);
+constexpr double longestSlice = 0.2;
+constexpr std::size_t fewestClausesToProbe = 10'000;
 
 class CryptoMiniSat final : public Solver {
 public:
     CryptoMiniSat(Workload workload, const Budget& budget)
-        : budget_(budget), probes_(workload == Workload::Structural) {
+        : budget_(budget), nextProbe_(workload == Workload::Structural ? fewestClausesToProbe : ~std::size_t{0}) {
         solver_.set_no_simplify_at_startup();
         solver_.set_no_bva();
         solver_.set_sls(0);
@@ -29,7 +30,15 @@ public:
     }
 
     bool solve(std::span<const Literal> assumptions) override {
-        for (std::uint64_t conflicts = fewestConflicts;;) {
+        // Round a ring of N processes, search takes N conflicts of N propagations each, and heeds no limit meanwhile.
+        // Probing takes one pass.
+        if (clauseCount() > nextProbe_) {
+            const std::string strategy = "scc-vrepl, intree-probe, scc-vrepl";
+            budget_.check();
+            solver_.simplify(&convert(assumptions), &strategy);
+            nextProbe_ = clauseCount() + clauseCount() / 4;
+        }
+        for (std::uint64_t conflicts = firstConflicts;;) {
             budget_.check();
             const auto started = Budget::Clock::now();
             solver_.set_max_time(longestSlice);
@@ -42,14 +51,7 @@ public:
             if (answer != CMSat::l_Undef) {
                 return answer == CMSat::l_True;
             }
-            // Round a ring of N processes, search takes N conflicts of N propagations each. Probing takes one pass.
-            if (probes_ && conflicts == fewestConflicts) {
-                const std::string strategy = "scc-vrepl, intree-probe, scc-vrepl";
-                budget_.check();
-                solver_.simplify(&convert(assumptions), &strategy);
-            }
-            conflicts =
-                Budget::Clock::now() - started < usualSlice ? 2 * conflicts : std::max(conflicts, 2 * fewestConflicts);
+            conflicts *= Budget::Clock::now() - started < usualSlice ? 2 : 1;
         }
     }
 
@@ -84,7 +86,7 @@ private:
     }
 
     const Budget& budget_;
-    bool probes_;
+    std::size_t nextProbe_;
     CMSat::SATSolver solver_;
     int declared_ = 0;
     std::vector<CMSat::Lit> converted_;

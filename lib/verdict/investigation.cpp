@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace partialmodel::verdict {
 namespace {
 
@@ -134,15 +136,33 @@ private:
             const DesignSet widened = widen(task_, trace, violation, space_);
             failing = space_.either(failing, widened);
             if (finding_.statistics.rounds > roundsBeforeLeaning) {
-                if (const auto leaner = leaning_->leanerThan(trace, logic::support(space_, widened))) {
-                    failing = space_.either(failing, widen(task_, *leaner, replayed(*leaner), space_));
-                }
+                failing = space_.either(failing, widenLeaner(trace, widened));
             }
         }
         finding_.failing = space_.either(finding_.failing, space_.both(failing, context_.universe));
         if (finding_.witness && space_.contains(finding_.failing, *finding_.witness)) {
             throw std::logic_error("a design was both proved and refuted");
         }
+    }
+
+    DesignSet widenLeaner(const Trace& trace, DesignSet widened) {
+        constexpr std::ptrdiff_t fewDecisions = 2;
+        const auto widenOther = [&](const std::optional<Trace>& other) {
+            return other ? widen(task_, *other, replayed(*other), space_) : widened;
+        };
+        const std::optional<Trace> leaner = leaning_->inLeanerDesign(trace, logic::support(space_, widened));
+        widened = widenOther(leaner);
+        // Leaning on a decision costs nothing if all the designs that are left agree on it.
+        const std::vector<logic::ValueSet> values = logic::possibleValues(space_, remaining());
+        std::vector<logic::VariableId> open;
+        std::ranges::copy_if(space_.order(), std::back_inserter(open), [&](logic::VariableId decision) {
+            return values[decision].size() != 1 || values[decision][0].size() > 1;
+        });
+        const std::vector<bool> used = logic::support(space_, widened);
+        if (std::ranges::count_if(open, [&](logic::VariableId decision) { return used[decision]; }) <= fewDecisions) {
+            return widened;
+        }
+        return space_.either(widened, widenOther(leaning_->avoiding(leaner ? *leaner : trace, open)));
     }
 
     const engine::Context& context_;

@@ -40,13 +40,7 @@ Leaning::Leaning(const engine::Task& task, logic::DesignSpace& space)
     }
 }
 
-std::optional<engine::Trace> Leaning::leanerThan(const engine::Trace& trace, const std::vector<bool>& used) {
-    if (!walker_) {
-        walker_.emplace(task_, space_);
-    }
-    if (!walker_->suitsTask()) {
-        return std::nullopt;
-    }
+std::optional<engine::Trace> Leaning::inLeanerDesign(const engine::Trace& trace, const std::vector<bool>& used) {
     logic::Valuation design = trace.design;
     std::vector<VariableId> heavy;
     for (VariableId decision = 0; decision < design.size(); ++decision) {
@@ -58,28 +52,44 @@ std::optional<engine::Trace> Leaning::leanerThan(const engine::Trace& trace, con
             heavy.push_back(decision);
         }
     }
-    // Without its shortcuts, a design may need many more steps to fail.
-    const std::size_t steps = 12 * (trace.run.size() + task_.network().processes.size()) + 200;
-    std::optional<engine::Trace> best;
-    failuresLeft_ = 48;
-    lower(heavy, design, steps, best);
-    return best || heavy.empty() ? best : walker_->wander(design, steps);
+    return search(trace, {std::move(design)}, heavy,
+                  [&](Ground& ground, VariableId decision) { ground.design[decision] = leanest_[decision]; });
 }
 
-/// Tries all of the decisions at once, and then each half.
-void Leaning::lower(std::span<const VariableId> decisions, logic::Valuation& design, std::size_t steps,
-                    std::optional<engine::Trace>& best) {
-    logic::Valuation lowered = design;
-    for (const VariableId decision : decisions) {
-        lowered[decision] = leanest_[decision];
+std::optional<engine::Trace> Leaning::avoiding(const engine::Trace& trace, const std::vector<VariableId>& decisions) {
+    return search(trace, {trace.design, std::vector<bool>(trace.design.size())}, decisions,
+                  [](Ground& ground, VariableId decision) { ground.avoided[decision] = true; });
+}
+
+/// Applies the change to all of the decisions at once and, where walks then fail, to each half.
+std::optional<engine::Trace> Leaning::search(const engine::Trace& trace, Ground ground,
+                                             std::span<const VariableId> decisions, const Change& change) {
+    if (!walker_) {
+        walker_.emplace(task_, space_);
     }
-    if (std::optional<engine::Trace> trace = walker_->wander(lowered, steps)) {
-        design = std::move(lowered);
-        best = std::move(trace);
-    } else if (--failuresLeft_ > 0 && decisions.size() > 1) {
-        lower(decisions.first(decisions.size() / 2), design, steps, best);
-        lower(decisions.subspan(decisions.size() / 2), design, steps, best);
+    // Without its shortcuts, a design may need many more steps to fail.
+    const std::size_t steps = 12 * (trace.run.size() + task_.network().processes.size()) + 200;
+    int failuresLeft = walker_->suitsTask() ? 48 : 0;
+    std::optional<engine::Trace> best;
+    for (std::vector pending{decisions}; !pending.empty() && failuresLeft > 0;) {
+        const std::span<const VariableId> part = pending.back();
+        pending.pop_back();
+        Ground changed = ground;
+        for (const VariableId decision : part) {
+            change(changed, decision);
+        }
+        if (std::optional<engine::Trace> found = walker_->wander(changed.design, steps, changed.avoided)) {
+            ground = std::move(changed);
+            best = std::move(found);
+            continue;
+        }
+        --failuresLeft;
+        if (part.size() > 1) {
+            pending.push_back(part.subspan(part.size() / 2));
+            pending.push_back(part.first(part.size() / 2));
+        }
     }
+    return best;
 }
 
 } // namespace partialmodel::verdict

@@ -4,8 +4,8 @@
 
 namespace partialmodel::verdict {
 
-/// A violation that leans on few decisions widens to many designs. Such violations come from lean designs, those with
-/// the fewest optional transitions.
+/// A violation that leans on few decisions widens to many designs. Random walks look for such violations in two ways:
+/// in designs with fewer optional transitions, and without the transitions that some decisions guard.
 class Leaning {
 public:
     Leaning(const engine::Task& task, logic::DesignSpace& space);
@@ -13,13 +13,22 @@ public:
     /// Each decision at the value that keeps the fewest transitions.
     const logic::Valuation& leanest() const { return leanest_; }
 
-    /// A violation in a design that is as much leaner than the trace's as random walks can find. The trace must remain
-    /// a violation whatever the decisions outside `used` are.
-    std::optional<engine::Trace> leanerThan(const engine::Trace& trace, const std::vector<bool>& used);
+    /// A violation in a design that is as much leaner as walks can find. The trace must remain a violation whatever the
+    /// decisions outside `used` are.
+    std::optional<engine::Trace> inLeanerDesign(const engine::Trace& trace, const std::vector<bool>& used);
+    /// A violation in the same design that avoids as many of these decisions as walks can find.
+    std::optional<engine::Trace> avoiding(const engine::Trace& trace, const std::vector<logic::VariableId>& decisions);
 
 private:
-    void lower(std::span<const logic::VariableId> decisions, logic::Valuation& design, std::size_t steps,
-               std::optional<engine::Trace>& best);
+    /// Where walks run.
+    struct Ground {
+        logic::Valuation design;
+        std::vector<bool> avoided;
+    };
+    using Change = std::function<void(Ground&, logic::VariableId)>;
+
+    std::optional<engine::Trace> search(const engine::Trace& trace, Ground ground,
+                                        std::span<const logic::VariableId> decisions, const Change& change);
 
     const engine::Task& task_;
     logic::DesignSpace& space_;
@@ -27,7 +36,6 @@ private:
     std::vector<std::vector<std::size_t>> transitions_;
     logic::Valuation leanest_;
     std::optional<engine::Walker> walker_;
-    int failuresLeft_ = 0;
 };
 
 } // namespace partialmodel::verdict

@@ -76,8 +76,11 @@ TEST(Parts, WalksAndLeanerWalksFindOnlyRealViolations) {
         if (trace) {
             c.expectWidensSoundly(*trace);
             verdict::Leaning leaning(c.context.task, c.context.space);
-            if (const auto leaner = leaning.leanerThan(*trace, std::vector(trace->design.size(), true))) {
+            if (const auto leaner = leaning.inLeanerDesign(*trace, std::vector(trace->design.size(), true))) {
                 c.expectWidensSoundly(*leaner);
+            }
+            if (const auto avoiding = leaning.avoiding(*trace, c.context.space.order())) {
+                c.expectWidensSoundly(*avoiding);
             }
         }
     });
