@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +19,7 @@ PREPARATION_SECONDS = 120.0
 # A run shorter than this is repeated, and the fastest counts.
 SHORT_SECONDS = 0.5
 REPEATS = 3
-BAD_INPUT = 2
+BAD_INPUT, UNKNOWN = 2, 4
 
 
 class BenchmarkError(Exception):
@@ -104,10 +105,11 @@ class Tools:
                             *question.arguments(), *flags])
         if run.gave_up:
             return run
-        if run.exit_code == BAD_INPUT and "limit" in run.output:
-            return replace(run, gave_up="too large")
         if '"results"' not in run.output:
-            raise BenchmarkError(run.output + run.errors)
+            if run.exit_code not in (BAD_INPUT, UNKNOWN):
+                raise BenchmarkError(run.output + run.errors)
+            print(run.output, run.errors, file=sys.stderr)
+            return replace(run, gave_up="not loaded")
         result = json.loads(run.output)["results"][0]
         if not result["proved"] or result.get("holds_in", "") is None:
             return replace(run, gave_up="unknown")
