@@ -126,7 +126,8 @@ private:
             const auto end = Budget::Clock::now() + length;
             const Budget turn = budget_.withTimeLimit(length);
             try {
-                if (accept(search(goal, turn), turn)) {
+                // A diagram can be far harder to check than another way's invariant is to find.
+                if (accept(search(goal, turn), search == invariantFromReachableStates ? turn : budget_)) {
                     return;
                 }
             } catch (const Interrupted& interruption) {

@@ -12,9 +12,6 @@ namespace {
 
 using engine::Answer;
 
-/// A solver finds it hard to see that a step keeps a sum over more processes, unless it is told that it is a sum.
-constexpr std::size_t widestSumAsFormula = 3;
-
 /// An engine's question, and the way back from its circuit.
 class Question {
 public:
@@ -72,8 +69,9 @@ private:
         return answer.kind == Answer::Kind::Proved;
     }
 
-    /// The sums that the engines work with, by their formulas in the circuit.
-    std::map<Formula, Invariant::Sum> wideSums(encode::StateCircuit& circuit, bool withPairs) {
+    /// The sums that the engines work with, by their formulas in the circuit. A solver finds it hard to see that a
+    /// step keeps such a formula, whereas a sum needs only that the step's changes cancel.
+    std::map<Formula, Invariant::Sum> findSums(encode::StateCircuit& circuit, bool withPairs) {
         std::map<Formula, Invariant::Sum> sums;
         engine::LiveParts live(goal_.task.network(), scope_);
         const auto collect = [&] {
@@ -86,9 +84,7 @@ private:
                 for (const auto& [process, state, weight] : linear.terms) {
                     sum[goal_.subject.processes[process]][state] = static_cast<int>(weight);
                 }
-                if (sum.size() > widestSumAsFormula) {
-                    sums.emplace(engine::toFormula(linear, budget_, circuit), std::move(sum));
-                }
+                sums.emplace(engine::toFormula(linear, budget_, circuit), std::move(sum));
             }
         };
         collect();
@@ -115,7 +111,7 @@ private:
     }
 
     Invariant restate(encode::StateCircuit& circuit, Formula formula, Bits bits, bool withPairs) {
-        const std::map<Formula, Invariant::Sum> sums = wideSums(circuit, withPairs);
+        const std::map<Formula, Invariant::Sum> sums = findSums(circuit, withPairs);
         Invariant invariant;
         std::vector<Formula> facts;
         std::set<Formula> seen;
