@@ -7,7 +7,9 @@ namespace partialmodel::engine {
 InvariantProver::InvariantProver(const Context& context, DesignSet designs, Walker& walker)
     : task_(context.task), walker_(walker), scope_(context.space, designs), circuit_(task_, scope_),
       invariants_(circuit_, scope_),
-      solver_(makeSolver(task_.options().solver, logic::Workload::Structural, context.space.budget())),
+      solver_(makeSolver(task_.options().solver,
+                         task_.progress() == nullptr ? logic::Workload::Structural : logic::Workload::FewHardCalls,
+                         context.space.budget())),
       decisions_(*solver_, task_.network().formulas.domains()), frame_(circuit_.formulas, *solver_, decisions_) {
     solver_->add({encode::encodeDesigns(context.space, designs, decisions_, *solver_)});
     frame_.require(circuit_.wellFormed());

@@ -150,7 +150,7 @@ private:
         const auto widenOther = [&](const std::optional<Trace>& other) {
             return other ? widen(task_, *other, replayed(*other), space_) : widened;
         };
-        const std::optional<Trace> leaner = leaning_->inLeanerDesign(trace, logic::support(space_, widened));
+        const std::optional<Trace> leaner = leaning_->inLeanerDesign(trace, widened, remaining());
         widened = widenOther(leaner);
         // Leaning on a decision costs nothing if all the designs that are left agree on it.
         const std::vector<logic::ValueSet> values = logic::possibleValues(space_, remaining());

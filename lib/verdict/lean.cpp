@@ -40,7 +40,9 @@ Leaning::Leaning(const engine::Task& task, logic::DesignSpace& space)
     }
 }
 
-std::optional<engine::Trace> Leaning::inLeanerDesign(const engine::Trace& trace, const std::vector<bool>& used) {
+std::optional<engine::Trace> Leaning::inLeanerDesign(const engine::Trace& trace, logic::DesignSet widened,
+                                                     logic::DesignSet open) {
+    const std::vector<bool> used = logic::support(space_, widened);
     logic::Valuation design = trace.design;
     std::vector<VariableId> heavy;
     for (VariableId decision = 0; decision < design.size(); ++decision) {
@@ -52,17 +54,17 @@ std::optional<engine::Trace> Leaning::inLeanerDesign(const engine::Trace& trace,
             heavy.push_back(decision);
         }
     }
-    return search(trace, {std::move(design)}, heavy,
+    return search(trace, {logic::nearest(space_, space_.both(widened, open), std::move(design))}, open, heavy,
                   [&](Ground& ground, VariableId decision) { ground.design[decision] = leanest_[decision]; });
 }
 
 std::optional<engine::Trace> Leaning::avoiding(const engine::Trace& trace, const std::vector<VariableId>& decisions) {
-    return search(trace, {trace.design, std::vector<bool>(trace.design.size())}, decisions,
+    return search(trace, {trace.design, std::vector<bool>(trace.design.size())}, logic::allDesigns, decisions,
                   [](Ground& ground, VariableId decision) { ground.avoided[decision] = true; });
 }
 
 /// Applies the change to all of the decisions at once and, where walks then fail, to each half.
-std::optional<engine::Trace> Leaning::search(const engine::Trace& trace, Ground ground,
+std::optional<engine::Trace> Leaning::search(const engine::Trace& trace, Ground ground, logic::DesignSet open,
                                              std::span<const VariableId> decisions, const Change& change) {
     if (!walker_) {
         walker_.emplace(task_, space_);
@@ -78,12 +80,13 @@ std::optional<engine::Trace> Leaning::search(const engine::Trace& trace, Ground 
         for (const VariableId decision : part) {
             change(changed, decision);
         }
-        if (std::optional<engine::Trace> found = walker_->wander(changed.design, steps, changed.avoided)) {
+        const bool isOpen = space_.contains(open, changed.design);
+        if (auto found = isOpen ? walker_->wander(changed.design, steps, changed.avoided) : std::nullopt) {
             ground = std::move(changed);
             best = std::move(found);
             continue;
         }
-        --failuresLeft;
+        failuresLeft -= isOpen ? 1 : 0;
         if (part.size() > 1) {
             pending.push_back(part.subspan(part.size() / 2));
             pending.push_back(part.first(part.size() / 2));

@@ -13,9 +13,9 @@ public:
     /// Each decision at the value that keeps the fewest transitions.
     const logic::Valuation& leanest() const { return leanest_; }
 
-    /// A violation in a design that is as much leaner as walks can find. The trace must remain a violation whatever the
-    /// decisions outside `used` are.
-    std::optional<engine::Trace> inLeanerDesign(const engine::Trace& trace, const std::vector<bool>& used);
+    /// A violation in the leanest of the `open` designs in which walks find one. `widened` is the trace's own set.
+    std::optional<engine::Trace> inLeanerDesign(const engine::Trace& trace, logic::DesignSet widened,
+                                                logic::DesignSet open);
     /// A violation in the same design that avoids as many of these decisions as walks can find.
     std::optional<engine::Trace> avoiding(const engine::Trace& trace, const std::vector<logic::VariableId>& decisions);
 
@@ -27,7 +27,7 @@ private:
     };
     using Change = std::function<void(Ground&, logic::VariableId)>;
 
-    std::optional<engine::Trace> search(const engine::Trace& trace, Ground ground,
+    std::optional<engine::Trace> search(const engine::Trace& trace, Ground ground, logic::DesignSet open,
                                         std::span<const logic::VariableId> decisions, const Change& change);
 
     const engine::Task& task_;

@@ -76,7 +76,8 @@ TEST(Parts, WalksAndLeanerWalksFindOnlyRealViolations) {
         if (trace) {
             c.expectWidensSoundly(*trace);
             verdict::Leaning leaning(c.context.task, c.context.space);
-            if (const auto leaner = leaning.inLeanerDesign(*trace, std::vector(trace->design.size(), true))) {
+            if (const auto leaner =
+                    leaning.inLeanerDesign(*trace, c.context.space.only(trace->design), c.context.universe)) {
                 c.expectWidensSoundly(*leaner);
             }
             if (const auto avoiding = leaning.avoiding(*trace, c.context.space.order())) {
