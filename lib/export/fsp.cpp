@@ -85,7 +85,7 @@ std::string defineProcesses(const FspContext& context, NameTable& names,
             groupAlike(context.readings, [&](Reading& reading) { return writeProcess(context, id, reading, stem); });
         for (const std::vector<std::size_t>& group : groups) {
             const std::string name = names.claim(groups.size() == 1 ? stem : fmt::format("{}_{}", stem, group[0] + 1));
-            text += '\n' + (stem == original ? "" : comment(original)) +
+            text += '\n' + (stem.substr(1) == original.substr(original.empty() ? 0 : 1) ? "" : comment(original)) +
                     writeProcess(context, id, context.readings[group[0]], name);
             for (const std::size_t reading : group) {
                 members[reading].push_back(name);
@@ -134,7 +134,7 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
     const FspLabels labels(model.network, ranksInternals(model.network));
     const FspContext context{model, labels, decisionNames, picker ? &*picker : nullptr, readings};
 
-    NameTable names;
+    NameTable names = NameTable::ofProcesses();
     const bool isProcess = std::ranges::count(model.network.processes, model.system, &model::Process::name) > 0;
     const std::string stem = upperName(model.system) + (isProcess ? "_SYSTEM" : "");
     std::vector<std::string> systems;

@@ -19,11 +19,10 @@ using model::Visibility;
 constexpr std::size_t lineWidth = 100;
 
 constexpr auto reservedWords = std::to_array<std::string_view>(
-    {"END",          "ERROR",  "STOP",    "U",        "W",          "X",        "actions",
-     "animation",    "assert", "compose", "const",    "constraint", "controls", "deterministic",
-     "else",         "exists", "fluent",  "forall",   "if",         "import",   "initially",
-     "ltl_property", "menu",   "minimal", "progress", "property",   "range",    "rigid",
-     "safe",         "set",    "target",  "tau",      "then",       "when"});
+    {"actions",       "animation",    "assert", "compose", "const",    "constraint", "controls",
+     "deterministic", "else",         "exists", "fluent",  "forall",   "if",         "import",
+     "initially",     "ltl_property", "menu",   "minimal", "progress", "property",   "range",
+     "rigid",         "safe",         "set",    "target",  "tau",      "then",       "when"});
 
 bool isReserved(std::string_view word) {
     return std::ranges::count(reservedWords, word) > 0;
@@ -119,6 +118,18 @@ std::string lowerName(std::string_view text) {
     std::transform(name.begin(), shouts ? name.end() : name.begin() + 1, name.begin(),
                    [](char c) { return static_cast<char>(std::tolower(c)); });
     return name;
+}
+
+NameTable NameTable::ofProcesses() {
+    NameTable names;
+    names.taken_ = {{"END", 1}, {"ERROR", 1}, {"STOP", 1}};
+    return names;
+}
+
+NameTable NameTable::ofProperties() {
+    NameTable names;
+    names.taken_ = {{"U", 1}, {"W", 1}, {"X", 1}};
+    return names;
 }
 
 std::string NameTable::claim(const std::string& wanted) {

@@ -15,6 +15,10 @@ std::string lowerName(std::string_view text);
 /// Hands out identifiers that differ from each other and from FSP's reserved words.
 class NameTable {
 public:
+    /// These two also keep clear of the capitalised words that mean something there, such as STOP and X.
+    static NameTable ofProcesses();
+    static NameTable ofProperties();
+
     /// The identifier itself if it is free, and otherwise with a number after it.
     std::string claim(const std::string& wanted);
 

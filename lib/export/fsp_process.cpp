@@ -162,7 +162,9 @@ private:
             return "ERROR";
         }
         if (const Formula ends = endsWhen(state);
-            bundles_[state].empty() && (ends == logic::always || ends == logic::never)) {
+            bundles_[state].empty() &&
+            (ends == logic::always || (ends == logic::never && stop_.value_or(state) == state))) {
+            stop_ = ends == logic::always ? stop_ : state;
             return ends == logic::always ? "END" : "STOP";
         }
         if (names_[state].empty()) {
@@ -205,7 +207,7 @@ private:
         for (const std::string& next : branches) {
             text += (text.empty() ? (fits ? "(" : "\n    ( ") : (fits ? " | " : "\n    | ")) + next;
         }
-        text += text.empty() ? "STOP" : fits ? ")" : " )";
+        text += text.empty() ? fmt::format("(when (0) {} -> STOP)", labels_.unused()) : fits ? ")" : " )";
         const Formula ends = endsWhen(state);
         return ends == logic::never ? text : fmt::format("if ({}) then END else {}", reading_.text(ends), text);
     }
@@ -240,7 +242,9 @@ private:
     std::map<std::size_t, logic::VariableId> remembered_;
     std::string indices_;
     std::string declaredIndices_;
-    NameTable locals_;
+    NameTable locals_ = NameTable::ofProcesses();
+    /// The one state that is written as STOP. Others without moves stay apart, so that the count of states is the same.
+    std::optional<StateId> stop_;
     std::vector<std::string> names_;
     std::deque<StateId> pending_;
 };

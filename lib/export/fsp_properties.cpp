@@ -24,6 +24,33 @@ std::string_view symbolOf(Op op) {
     return symbols.at(op);
 }
 
+constexpr std::string_view truth = "rigid(1)";
+constexpr std::string_view falsehood = "rigid(0)";
+
+bool isConstant(const std::string& text) {
+    return text == truth || text == falsehood;
+}
+
+/// Folds the constants that a settled `rigid` leaves behind.
+std::string combine(Op op, std::vector<std::string> operands) {
+    if (op == Op::And || op == Op::Or) {
+        const std::string_view neutral = op == Op::And ? truth : falsehood;
+        std::erase(operands, neutral);
+        if (const auto decisive = std::ranges::find_if(operands, isConstant); decisive != operands.end()) {
+            return *decisive;
+        }
+        if (operands.size() < 2) {
+            return operands.empty() ? std::string(neutral) : operands[0];
+        }
+    } else if (op == Op::Implies && (isConstant(operands[0]) || operands[1] == truth)) {
+        return operands[0] == truth ? operands[1] : std::string(truth);
+    } else if (operands.size() == 1 && isConstant(operands[0])) {
+        return std::string((operands[0] == truth) != (op == Op::Not) ? truth : falsehood);
+    }
+    return operands.size() == 1 ? std::string(symbolOf(op)) + operands[0]
+                                : '(' + wrapped(operands, symbolOf(op), "    ") + ')';
+}
+
 class PropertyWriter {
 public:
     PropertyWriter(const FspContext& context, const std::vector<std::string>& systems,
@@ -99,7 +126,7 @@ private:
                });
     }
 
-    /// It concerns the design alone, and LTSA cannot check a formula without actions.
+    /// It concerns the design alone, so where each composite is one design a comment can give the answer.
     void writeConsistency(const model::Consistency& consistency, const std::string& name) {
         Temporal formula;
         Temporal::Node all{.op = Op::And};
@@ -128,6 +155,9 @@ private:
         const auto groups = groupAlike(context_.readings, [&](Reading& reading) { return textOf(formula, reading); });
         for (const std::vector<std::size_t>& group : groups) {
             std::string body = textOf(formula, context_.readings[group.front()]);
+            if (isConstant(body)) {
+                body = constant(body == truth, context_.readings[group.front()]);
+            }
             if (context_.picker != nullptr) {
                 body = fmt::format("[]({} -> X {})", labels_[context_.picker->start], body);
             }
@@ -154,26 +184,33 @@ private:
             } else if (node.op == Op::Fluent) {
                 texts.push_back(fluent(formula.fluents[node.fluent], reading));
             } else if (node.op == Op::Actions) {
-                texts.push_back(node.actions.empty() ? "rigid(0)" : labels_.choice(node.actions));
+                texts.push_back(node.actions.empty() ? std::string(falsehood) : labels_.choice(node.actions));
             } else {
                 std::vector<std::string> operands;
                 for (const std::uint32_t operand : node.operands) {
                     operands.push_back(checked(texts[operand], reading));
                 }
-                texts.push_back(apply(node.op, operands));
+                texts.push_back(combine(node.op, operands));
             }
         }
         return texts.back();
     }
 
-    static std::string apply(Op op, const std::vector<std::string>& operands) {
-        if (operands.size() > 1) {
-            return '(' + wrapped(operands, symbolOf(op), "    ") + ')';
+    /// LTSA crashes on a formula without actions. So a constant is written as the claim that a fluent is true just
+    /// after the action that starts it, or as its denial.
+    std::string constant(bool value, Reading& reading) {
+        std::vector<ActionId> named;
+        for (ActionId action = 0; action < model_.network.actions.size() && named.size() < 2; ++action) {
+            if (model_.network.actions[action].visibility != model::Visibility::Internal) {
+                named.push_back(action);
+            }
         }
-        if (op == Op::And || op == Op::Or) {
-            return operands.empty() ? fmt::format("rigid({:d})", op == Op::And) : operands[0];
+        if (named.size() < 2) {
+            return std::string(value ? truth : falsehood);
         }
-        return std::string(symbolOf(op)) + operands[0];
+        const model::Fluent follows{"JUST_STARTED", {named[0]}, {named[1]}};
+        return fmt::format("{}[]({} -> {}) /* always {} */", value ? "" : "!", labels_.choice(follows.initiating),
+                           fluent(follows, reading), value);
     }
 
     const std::string& checked(const std::string& operand, const Reading& reading) const {
@@ -199,7 +236,7 @@ private:
             for (const Formula operand : formulas.operands(node)) {
                 operands.push_back(checked(written(operand), reading));
             }
-            texts[node.node()] = formulas.isAtom(node) ? picked(formulas.atom(node)) : apply(Op::And, operands);
+            texts[node.node()] = formulas.isAtom(node) ? picked(formulas.atom(node)) : combine(Op::And, operands);
         }
         return written(condition);
     }
@@ -251,7 +288,7 @@ private:
     const std::vector<std::string>& systems_;
     std::vector<Diagnostic>& diagnostics_;
     const Property* property_ = nullptr;
-    NameTable names_;
+    NameTable names_ = NameTable::ofProperties();
     /// From a fluent's own name and its definition to the name that it was written under.
     std::map<std::pair<std::string, std::string>, std::string> fluents_;
     std::set<std::string> warned_;

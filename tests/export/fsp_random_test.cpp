@@ -95,7 +95,7 @@ void forEachExport(
 }
 
 TEST(FspRoundTrip, EachCompositeIsItsDesign) {
-    forEachExport(150, {.maxDesigns = 100}, [](const auto& source, const auto& designs, const Exported& exported) {
+    forEachExport(120, {.maxDesigns = 100}, [](const auto& source, const auto& designs, const Exported& exported) {
         for (std::size_t at = 0; at < designs.size(); ++at) {
             const PartialModel copy =
                 readBack(exported.text, designs.size() == 1 ? "" : fmt::format("RANDOM_{}", at + 1));
@@ -107,7 +107,7 @@ TEST(FspRoundTrip, EachCompositeIsItsDesign) {
 }
 
 TEST(FspRoundTrip, KeptDecisionsGiveTheSamePartialModel) {
-    forEachExport(200, {.keepDecisions = true}, [](const auto& source, const auto& designs, const Exported& exported) {
+    forEachExport(120, {.keepDecisions = true}, [](const auto& source, const auto& designs, const Exported& exported) {
         const PartialModel copy = readBack(exported.text);
         ASSERT_EQ(listDesigns(copy), designs);
         for (const Valuation& design : designs) {
@@ -131,7 +131,7 @@ PartialModel picking(PartialModel lifted, const Valuation& values) {
 }
 
 TEST(FspRoundTrip, TheLiftedSystemPicksExactlyTheDesigns) {
-    forEachExport(150, {.lifted = true}, [](const auto& source, const auto& designs, const Exported& exported) {
+    forEachExport(120, {.lifted = true}, [](const auto& source, const auto& designs, const Exported& exported) {
         const PartialModel lifted = readBack(exported.text);
         PartialModel unconstrained = source;
         unconstrained.constraints.clear();

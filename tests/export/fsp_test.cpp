@@ -84,6 +84,19 @@ TEST(FspExport, ADesignWithoutItsEndStillDeadlocks) {
     EXPECT_EQ(verdictOf(fsp(exportModel(model, {}).text), "deadlock"), Verdict::False);
 }
 
+TEST(FspExport, StatesWithoutMovesStayApart) {
+    const Model model = fsp("P = (a -> END | b -> STOP). Q = (c -> Q). ||S = (P || Q). assert END = <>a");
+    const Model copy = fsp(exportModel(model, {}).text);
+    EXPECT_EQ(exportModel(copy, {.format = Format::Aut}).text, exportModel(model, {.format = Format::Aut}).text);
+    EXPECT_EQ(copy.properties(), model.properties());
+}
+
+TEST(FspExport, ASettledAssertNamesActionsAsLtsaNeeds) {
+    const std::string text = exportModel(fsp("decision D P = (a -> b -> P). assert F = (rigid(D) -> []a)"), {}).text;
+    EXPECT_THAT(text, HasSubstr("assert F_1 = [](a -> JUST_STARTED) /* always true */\n"));
+    EXPECT_THAT(text, HasSubstr("assert F_2 = []a\n"));
+}
+
 TEST(FspExport, WarnsOfTheProgressOfAThreadThatCanFinish) {
     const Exported exported = exportModel(Model::parse({{"once.arch", R"(
         interface component cLog { void write(); }
