@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fsp/tree.hpp"
-#include "logic/design_space.hpp"
+#include "logic/scope.hpp"
 #include "syntax/assertions.hpp"
 
 namespace partialmodel::fsp {
@@ -50,6 +50,7 @@ public:
     logic::Formulas& formulas;
     const Budget& budget;
     logic::DesignSpace space;
+    logic::Scope everyDesign{space, logic::allDesigns};
 
 private:
     std::vector<model::Action> actions_;

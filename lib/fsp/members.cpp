@@ -12,8 +12,8 @@ namespace {
 
 using Unit = std::span<Member>;
 
-/// A product is worth having for exact counts of states only while it takes this few checks of the budget.
-constexpr int checksForSmallProduct = 200;
+/// A product is worth having for exact counts of states only up to this many states and transitions.
+constexpr std::size_t smallProductSize = 200'000;
 
 bool ends(const Member& member) {
     return member.process.mustFinish;
@@ -107,9 +107,9 @@ void mergeEnds(Process& process, logic::Formulas& formulas) {
     normalise(process, formulas);
 }
 
-Process productOf(const Assembly& assembly, const Budget& budget, Context& context) {
+Process productOf(const Assembly& assembly, Context& context) {
     const std::vector<Process>& processes = assembly.network.processes;
-    Process product = lts::compose(assembly.network, context.formulas, budget);
+    Process product = lts::compose(assembly.network, context.formulas, context.everyDesign);
     renumber(product, [&](ActionId action) { return assembly.actions[action]; });
     const bool onlyProperties =
         std::ranges::count(processes, model::Role::Property, &Process::role) == std::ssize(processes);
@@ -122,7 +122,7 @@ Process productOf(const Assembly& assembly, const Budget& budget, Context& conte
 
 Process wholeProductOf(const Assembly& assembly, const Name& name, Context& context) {
     try {
-        Process product = productOf(assembly, context.budget, context);
+        Process product = productOf(assembly, context);
         context.grow(sizeOf(product), name.span);
         return product;
     } catch (const lts::TooLarge& limit) {
@@ -132,18 +132,10 @@ Process wholeProductOf(const Assembly& assembly, const Name& name, Context& cont
 }
 
 std::optional<Process> smallProductOf(const Assembly& assembly, Context& context) {
-    struct NotSmall {};
-    int checks = 0;
-    try {
-        return productOf(assembly, context.budget.withHook([&] {
-            if (++checks > checksForSmallProduct) {
-                throw NotSmall();
-            }
-        }),
-                         context);
-    } catch (const NotSmall&) {
+    if (!lts::product(assembly.network, context.everyDesign, context.formulas, smallProductSize)) {
         return std::nullopt;
     }
+    return productOf(assembly, context);
 }
 
 /// Composes the sealed units for which staying apart would show.
