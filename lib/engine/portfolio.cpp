@@ -13,6 +13,7 @@ namespace {
 
 /// A few milliseconds, in which a small model is searched to its end.
 constexpr std::size_t workForSmallModels = 400'000;
+constexpr std::size_t workPerTransition = 32;
 /// No network with more local states than this, in bits, is taken for small.
 constexpr double mostSmallBits = 64;
 /// A progress check that nobody asked for by name must not hold up the others' output for long.
@@ -24,6 +25,14 @@ bool mayBeSmall(const model::Network& network) {
         bits += std::log2(static_cast<double>(process.states.size()));
     }
     return bits <= mostSmallBits;
+}
+
+std::size_t countTransitions(const model::Network& network) {
+    std::size_t count = 0;
+    for (const model::Process& process : network.processes) {
+        count += process.transitions.size();
+    }
+    return count;
 }
 
 bool canReachError(const model::Network& network) {
@@ -58,6 +67,7 @@ class Portfolio final : public Engine {
 public:
     explicit Portfolio(const Context& context)
         : context_(context), task_(context.task), mayBeSmall_(mayBeSmall(task_.network())),
+          transitions_(countTransitions(task_.network())), skirmish_(context, makeSkirmish),
           shortest_(context, [](const Context& inner) { return makeExplicit(inner); }),
           search_(context, [this](const Context& inner) { return makeSearch(inner); }),
           induction_(context, makeInduction),
@@ -70,10 +80,11 @@ public:
         }
         Answer answer;
         if (mayBeSmall_) {
-            answer = shortest_.ask(designs, budget.withWorkLimit(workForSmallModels));
+            answer =
+                shortest_.ask(designs, budget.withWorkLimit(workForSmallModels + workPerTransition * transitions_));
         }
         if (!answer.settled() && task_.violation() == nullptr) {
-            answer = proveOrWalk(designs);
+            answer = skirmish_.ask(designs, budgetForSkirmish());
         }
         if (!answer.settled()) {
             budget.check();
@@ -91,32 +102,13 @@ public:
     }
 
 private:
-    Answer proveOrWalk(DesignSet designs) {
-        if (!walker_) {
-            walker_.emplace(task_, context_.space);
-        }
-        // While violations are easy to come by, a walk in any design is cheaper than the invariants.
-        Answer answer = walk(designs, walksSucceed_ ? 2 : 0);
-        if (!answer.settled()) {
-            answer = InvariantProver(context_, designs, *walker_).tryFirst();
-        }
-        // The invariants' candidate may have been in a design that holds, while others fail readily.
-        if (!answer.settled() && !logic::Scope(context_.space, designs).isSingleDesign()) {
-            answer = walk(designs, hasShownViolation_ ? 16 : 4);
-        }
-        walksSucceed_ = answer.kind == Answer::Kind::Violated;
-        return answer;
-    }
-
-    Answer walk(DesignSet designs, int samples) {
-        for (; samples > 0; --samples) {
-            if (std::optional<Trace> trace = walker_->wander(logic::sample(context_.space, designs, random_))) {
-                Answer answer = Answer::violated(std::move(*trace));
-                answer.engine = "explicit";
-                return answer;
-            }
-        }
-        return {};
+    /// The invariants can be hard to reason with, and then the race must not wait for them. Under a bound they are the
+    /// only source of proofs, and the answer must not depend on timing.
+    Budget budgetForSkirmish() const {
+        using namespace std::chrono_literals;
+        const Budget& budget = context_.space.budget();
+        const auto allowance = 20ms + (mayBeSmall_ ? 0us : 40us * static_cast<std::int64_t>(transitions_));
+        return task_.options().bound ? budget : budget.withTimeLimit(allowance);
     }
 
     Answer raceAll(DesignSet designs) {
@@ -158,14 +150,13 @@ private:
     Context context_;
     const Task& task_;
     bool mayBeSmall_;
+    std::size_t transitions_;
+    Lane skirmish_;
     Lane shortest_;
     Lane search_;
     Lane induction_;
     /// IC3, or whatever takes its place under a bound or for progress.
     Lane third_;
-    std::optional<Walker> walker_;
-    std::mt19937_64 random_;
-    bool walksSucceed_ = false;
     bool hasShownViolation_ = false;
 };
 

@@ -39,4 +39,7 @@ private:
     model::GlobalState candidate_;
 };
 
+/// The cheapest invariants, and walks in designs picked at random. It answers Unknown if they do not settle it.
+std::unique_ptr<Engine> makeSkirmish(const Context& context);
+
 } // namespace partialmodel::engine

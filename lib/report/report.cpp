@@ -1,7 +1,7 @@
 #include "api/model_data.hpp"
 #include "report/data.hpp"
-#include "report/survey.hpp"
 #include "report_assets.hpp"
+#include "verdict/survey.hpp"
 
 #include <partialmodel/report.hpp>
 

@@ -1,4 +1,4 @@
-#include "report/survey.hpp"
+#include "verdict/survey.hpp"
 
 #include <numeric>
 
