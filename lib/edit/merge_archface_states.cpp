@@ -82,6 +82,7 @@ private:
 
     std::string choiceOf(const Overlay::Conduct& conduct) {
         std::vector<std::string> branches;
+        branches.reserve(conduct.moves.size());
         for (const auto& [letter, to] : conduct.moves) {
             branches.push_back((letter == tau ? "" : calls_[letter] + " -> ") + stepsFrom(to));
         }
