@@ -71,8 +71,8 @@ inline constexpr std::string_view documentSignature = R"({"format":"pm-sat certi
 
 std::string toText(const Document& document);
 /// Throws `std::invalid_argument` if the text is malformed.
-Document parseDocument(const std::string& text);
-bool isJson(const std::string& text);
+Document parseDocument(const std::string& source);
+bool isJson(const std::string& source);
 /// A name as it reads after a trip through JSON.
 std::string asStored(const std::string& name);
 

@@ -116,9 +116,9 @@ private:
         const Goal goal{subject_, task,
                         result_.verdict == Verdict::True ? std::nullopt
                                                          : std::optional(subject_.design(*claim.witness))};
-        // The ways take turns, each twice as long as its last. The first ends by itself, so it is given longest.
+        // The ways take turns, each twice as long as its last. The first gets most, as it most often succeeds.
         std::list<std::pair<decltype(&invariantFromIc3), Budget::Clock::duration>> turns{
-            {invariantFromStructure, 64 * firstTurn},
+            {invariantFromStructure, 4 * firstTurn},
             {invariantFromIc3, firstTurn},
             {invariantFromReachableStates, firstTurn}};
         for (; !turns.empty(); turns.pop_front()) {
