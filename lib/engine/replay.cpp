@@ -102,7 +102,8 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, logic::Des
     bool violates = task.isSafety() ? simulator.inError() : found.ending == Ending::Stop && !simulator.finished();
     if (task.progress() != nullptr) {
         found.goal = missedGoal(task, trace, simulator, found);
-        violates = found.goal != nullptr;
+        // A bound counts the steps to the terminal set, which the other processes may not have reached yet.
+        violates = found.goal != nullptr && !(found.ending == Ending::Frozen && task.options().bound);
     } else if (task.violation() != nullptr) {
         found.formulaFailsIn = ltl::violatingDesigns(*task.violation(), word, trace.loopStart, space);
         violates = space.contains(found.formulaFailsIn, trace.design);

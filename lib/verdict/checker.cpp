@@ -18,6 +18,12 @@ double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+/// Merging states shortens loops, and a bound counts a loop's steps.
+bool mayReduce(const model::PartialModel& model, const CheckOptions& options) {
+    const auto isTemporal = [](const model::Property& property) { return property.as<model::Temporal>() != nullptr; };
+    return options.reduce && !(options.bound && std::ranges::any_of(model.properties, isTemporal));
+}
+
 std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, double& seconds) {
     constexpr std::size_t fewStates = 32;
     const auto start = Clock::now();
@@ -115,7 +121,7 @@ std::vector<const model::Property*> selectProperties(const model::PartialModel& 
 
 Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control)
     : model_(model), options_(std::move(options)), budget_(control),
-      reduced_(options_.reduce ? reduce(model, budget_, reductionSeconds_) : std::nullopt),
+      reduced_(mayReduce(model, options_) ? reduce(model, budget_, reductionSeconds_) : std::nullopt),
       designs_(model, network(), budget_) {}
 
 Checker::Outcome Checker::run(const model::Property& property, Depth depth) {

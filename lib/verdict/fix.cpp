@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 
 namespace partialmodel::verdict {
 namespace {
@@ -38,6 +39,24 @@ Text join(const std::vector<Text>& parts, std::string_view connective) {
 
 constexpr std::string_view andText = " && ";
 constexpr std::string_view orText = " || ";
+
+bool isWord(std::string_view text) {
+    const auto continues = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0 &&
+           std::ranges::all_of(text, continues);
+}
+
+/// Whether an expression spells this name as it stands: words joined by dots, with indices and a final `#2`.
+bool isPlain(const std::string& name) {
+    constexpr std::size_t longestMatched = 200;
+    static const std::regex plain(R"([A-Za-z]\w*(\[(0|-?[1-9]\d{0,8})\]|\.[A-Za-z]\w*)*(#[1-9]\d{0,8})?)");
+    return name.size() <= longestMatched && std::regex_match(name, plain);
+}
+
+/// The lowest integer is no literal, since its digits alone overflow.
+std::string numeral(int value) {
+    return value == std::numeric_limits<int>::min() ? "-2147483647 - 1" : std::to_string(value);
+}
 
 class FixWriter {
 public:
@@ -87,7 +106,7 @@ private:
                 const auto [a, b] = std::minmax(decisions[first], decisions[second]);
                 for (const std::string_view op : {"==", "<", ">", "!=", "<=", ">="}) {
                     const DesignSet related = relation(a, op, b);
-                    if (space_.includes(related, holding_) && !space_.includes(related, failing)) {
+                    if (!namesClash(a, b) && space_.includes(related, holding_) && !space_.includes(related, failing)) {
                         failing = space_.both(failing, related);
                         relations.push_back({fmt::format("{} {} {}", nameOf(a), op, nameOf(b))});
                     }
@@ -168,25 +187,18 @@ private:
     std::string valueOf(VariableId decision, int value) const {
         const auto& labels = model_.decisions[decision].valueNames;
         const auto label = labels.find(value);
-        const bool usable = label != labels.end() && isPlain(label->second) && std::islower(label->second[0]) != 0 &&
+        const bool usable = label != labels.end() && isWord(label->second) && std::islower(label->second[0]) != 0 &&
                             std::ranges::count(model_.decisions, label->second, &model::Decision::name) == 0;
-        return usable ? label->second : std::to_string(value);
+        return usable ? label->second : numeral(value);
     }
 
-    static bool isPlain(const std::string& name) {
-        bool inIndex = false;
-        bool atWordStart = true;
-        for (const char c : name) {
-            const bool isLetter = std::isalpha(static_cast<unsigned char>(c)) != 0 || c == '_';
-            const bool continues = std::isdigit(static_cast<unsigned char>(c)) != 0 ||
-                                   std::string_view(".#[]").find(c) != std::string_view::npos;
-            if (!inIndex && !isLetter && (atWordStart || !continues)) {
-                return false;
-            }
-            inIndex = c == '[' || (inIndex && c != ']');
-            atWordStart = c == '.';
-        }
-        return !atWordStart && !inIndex;
+    /// An expression would read either name as one of the other's values.
+    bool namesClash(VariableId a, VariableId b) const {
+        const auto labels = [&](VariableId owner, VariableId other) {
+            return std::ranges::any_of(model_.decisions[owner].valueNames,
+                                       [&](const auto& label) { return label.second == model_.decisions[other].name; });
+        };
+        return labels(a, b) || labels(b, a);
     }
 
     const model::PartialModel& model_;

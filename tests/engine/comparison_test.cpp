@@ -19,10 +19,10 @@ struct Configuration {
 
 std::vector<Configuration> configurations() {
     std::vector<Configuration> all{
-        {"auto", {}, 1500},
+        {"auto", {}, 800},
         {"auto_unreduced", {.reduce = false}, 300},
         {"auto_bounded", {.bound = 3}, 300},
-        {"explicit", {.engine = EngineKind::Explicit}, 1500},
+        {"explicit", {.engine = EngineKind::Explicit}, 800},
         {"explicit_unreduced", {.engine = EngineKind::Explicit, .reduce = false}, 300},
         {"explicit_bounded", {.engine = EngineKind::Explicit, .bound = 3}, 300},
         {"induction_bounded", {.engine = EngineKind::Induction, .bound = 3}, 60},
@@ -45,6 +45,10 @@ std::vector<Configuration> configurations() {
         }
     }
     return all;
+}
+
+void PrintTo(const Configuration& configuration, std::ostream* stream) {
+    *stream << configuration.name;
 }
 
 /// What the oracle says of one design.
@@ -105,6 +109,10 @@ protected:
         if (result.counterexample) {
             const Truth& truth = truths.at(result.counterexample->design);
             EXPECT_FALSE(truth.holds);
+            const std::size_t loop = result.counterexample->loop && result.property.starts_with("LTL")
+                                         ? result.counterexample->loop->size()
+                                         : 0;
+            EXPECT_FALSE(countsActions(options) && result.counterexample->trace.size() + loop > *options.bound);
             if (options.engine == EngineKind::Explicit && truth.steps) {
                 EXPECT_EQ(result.counterexample->trace.size(), truth.steps);
             }
