@@ -187,6 +187,7 @@ private:
                 texts.push_back(node.actions.empty() ? std::string(falsehood) : labels_.choice(node.actions));
             } else {
                 std::vector<std::string> operands;
+                operands.reserve(node.operands.size());
                 for (const std::uint32_t operand : node.operands) {
                     operands.push_back(checked(texts[operand], reading));
                 }
