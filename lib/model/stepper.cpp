@@ -1,5 +1,7 @@
 #include "model/stepper.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <numeric>
 
 namespace partialmodel::model {
@@ -219,7 +221,7 @@ void Stepper::applyPriority() {
 
 void Stepper::appendTo(Run& run, const Word* from, std::size_t index) const {
     const Successor& successor = successors_[index];
-    std::vector<Move> moves;
+    boost::container::small_vector<Move, 8> moves;
     for (const Party party : parties_[successor.action]) {
         const StateId to = local(target(index), party.process);
         if (party.process == successor.failing) {
@@ -236,7 +238,7 @@ void Stepper::appendTo(Run& run, const Word* from, std::size_t index) const {
             }
         }
     }
-    run.append(successor.action, moves);
+    run.append(successor.action, {moves.data(), moves.size()});
 }
 
 DesignSet Stepper::finished(const Word* state) const {

@@ -1,6 +1,7 @@
 #include "support/budget.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -57,8 +58,12 @@ bool Budget::expired() const {
 }
 
 void Budget::reserve(std::size_t bytes) const {
-    const std::size_t needed = residentBytes() + bytes;
-    if (needed > shared_->residentAtStart && needed - shared_->residentAtStart > memoryLimit()) {
+    const auto fits = [&] {
+        const std::size_t needed = residentBytes() + bytes;
+        return needed <= shared_->residentAtStart || needed - shared_->residentAtStart <= memoryLimit();
+    };
+    // What an earlier search has freed counts until the allocator hands it back.
+    if (!fits() && (malloc_trim(0) == 0 || !fits())) {
         throw Interrupted(fmt::format("the memory limit of {} MB was reached", memoryLimit() >> 20U));
     }
 }

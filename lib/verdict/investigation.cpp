@@ -111,7 +111,7 @@ private:
             if (!space_.contains(designs, answer.trace.design)) {
                 throw std::logic_error("the engine " + answer.engine + " answered about another design");
             }
-            takeOut(std::move(answer));
+            takeOut(answer);
         }
         return answer.kind;
     }
@@ -124,21 +124,23 @@ private:
         return std::move(*violation);
     }
 
-    void takeOut(Answer&& answer) {
-        const engine::Violation violation = replayed(answer.trace);
-        const bool isFirst = !finding_.counterexample;
-        const Trace& trace = isFirst ? finding_.counterexample.emplace(std::move(answer.trace)) : answer.trace;
-        finding_.fails = Satisfiable::Sat;
-        DesignSet failing = space_.either(answer.failing, space_.only(trace.design));
+    void takeOut(Answer& answer) {
+        DesignSet failing = space_.either(answer.failing, space_.only(answer.trace.design));
         // Widening a long run is wasted where at most one more question is left.
         const DesignSet left = space_.minus(remaining(), failing);
         if (left != noDesigns && !logic::Scope(space_, left).isSingleDesign()) {
-            const DesignSet widened = widen(task_, trace, violation, space_);
+            const DesignSet widened = widen(task_, answer.trace, replayed(answer.trace), space_);
             failing = space_.either(failing, widened);
             if (finding_.statistics.rounds > roundsBeforeLeaning) {
-                failing = space_.either(failing, widenLeaner(trace, widened));
+                failing = space_.either(failing, widenLeaner(answer.trace, widened));
             }
+        } else if (finding_.counterexample) {
+            replayed(answer.trace);
         }
+        if (!finding_.counterexample) {
+            finding_.counterexample = std::move(answer.trace);
+        }
+        finding_.fails = Satisfiable::Sat;
         finding_.failing = space_.either(finding_.failing, space_.both(failing, context_.universe));
         if (finding_.witness && space_.contains(finding_.failing, *finding_.witness)) {
             throw std::logic_error("a design was both proved and refuted");
