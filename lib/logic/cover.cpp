@@ -114,6 +114,7 @@ Cover cover(DesignSpace& space, DesignSet inside, DesignSet outside, std::size_t
     if (result.complete && result.cubes.size() <= longestTidiedCover) {
         dropNeedless(space, inside, result.cubes);
     }
+    std::ranges::sort(result.cubes);
     return result;
 }
 

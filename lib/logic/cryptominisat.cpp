@@ -31,9 +31,9 @@ public:
 
     bool solve(std::span<const Literal> assumptions) override {
         // Round a ring of N processes, search takes N conflicts of N propagations each, and heeds no limit meanwhile.
-        // Probing takes one pass.
+        // Plain probing takes one pass. The solver's `intree-probe` is cubic on a ring that is satisfiable.
         if (clauseCount() > nextProbe_) {
-            const std::string strategy = "scc-vrepl, intree-probe, scc-vrepl";
+            const std::string strategy = "full-probe";
             budget_.check();
             solver_.simplify(&convert(assumptions), &strategy);
             nextProbe_ = clauseCount() + clauseCount() / 4;
