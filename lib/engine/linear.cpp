@@ -56,7 +56,8 @@ public:
                 errors.emplace_back(row, 0);
                 touching_[row].push_back(unknown);
             }
-            if ((errors.back().second += factor) == 0) {
+            errors.back().second += factor;
+            if (errors.back().second == 0) {
                 errors.pop_back();
             }
         }

@@ -134,7 +134,8 @@ private:
                 }
                 const DesignSet before = flow.designs[edge.to];
                 const DesignSet passing = space_.both(space_.both(flow.designs[from], edge.designs), allowed[edge.to]);
-                if ((flow.designs[edge.to] = space_.either(before, passing)) == before) {
+                flow.designs[edge.to] = space_.either(before, passing);
+                if (flow.designs[edge.to] == before) {
                     continue;
                 }
                 if (before == noDesigns) {

@@ -25,7 +25,8 @@ Formula atMost(logic::Formulas& formulas, const std::vector<Summand>& summands, 
     std::size_t size = 0;
     for (const Summand& summand : summands) {
         budget.tick(8 * reached.size() * summand.size());
-        if ((size += reached.size() * summand.size()) > largestSum) {
+        size += reached.size() * summand.size();
+        if (size > largestSum) {
             return logic::always;
         }
         toCome -= summand.back().first;

@@ -144,7 +144,7 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
         result.witness = model::named(model_, *finding.witness);
     }
     if (finding.counterexample) {
-        result.counterexample = narrate(property, std::move(*finding.counterexample));
+        result.counterexample = narrate(task, std::move(*finding.counterexample));
     }
     if (depth == Depth::Exact && finding.exact) {
         try {
@@ -162,12 +162,17 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     return outcome;
 }
 
-Counterexample Checker::narrate(const model::Property& property, engine::Trace trace) {
+Counterexample Checker::narrate(const engine::Task& task, engine::Trace trace) {
     // What was found is told even after the deadline. That takes less time than finding it did.
     const TemporaryBudget unlimited(budget_, Budget({.memoryLimit = ~std::size_t{0}}));
-    const engine::Task original(model_.network, property, options_);
+    const engine::Task original(model_.network, task.property(), options_);
     if (reduced_ && reduced_->shrank()) {
-        trace = lift(*reduced_, original, std::move(trace), budget_);
+        try {
+            trace = lift(*reduced_, original, trace, budget_);
+        } catch (const lts::TooLarge&) {
+            // The loop's actions are right, though only far more rounds of them lead back to the same states.
+            return verdict::narrate(model_, task, trace, designs_.space);
+        }
     }
     return verdict::narrate(model_, original, trace, designs_.space);
 }

@@ -27,7 +27,7 @@ public:
 
 private:
     const model::Network& network() const { return reduced_ ? reduced_->network() : model_.network; }
-    Counterexample narrate(const model::Property& property, engine::Trace trace);
+    Counterexample narrate(const engine::Task& task, engine::Trace trace);
     void warnOfVacuity(const engine::Task& task, Result& result);
 
     const model::PartialModel& model_;

@@ -106,7 +106,10 @@ private:
                 const auto [a, b] = std::minmax(decisions[first], decisions[second]);
                 for (const std::string_view op : {"==", "<", ">", "!=", "<=", ">="}) {
                     const DesignSet related = relation(a, op, b);
-                    if (!namesClash(a, b) && space_.includes(related, holding_) && !space_.includes(related, failing)) {
+                    const bool readsWell =
+                        op == "==" || op == "!=" || space_.domain(a).size() > 2 || space_.domain(b).size() > 2;
+                    if (readsWell && !namesClash(a, b) && space_.includes(related, holding_) &&
+                        !space_.includes(related, failing)) {
                         failing = space_.both(failing, related);
                         relations.push_back({fmt::format("{} {} {}", nameOf(a), op, nameOf(b))});
                     }
@@ -142,7 +145,8 @@ private:
                 tests.push_back(test(decision, negated ? logic::complement(values, space_.domain(decision)) : values));
             }
             terms.push_back(join(tests, negated ? orText : andText));
-            if ((length += terms.back().text.size()) > longestFix) {
+            length += terms.back().text.size();
+            if (length > longestFix) {
                 return std::nullopt;
             }
         }

@@ -52,7 +52,9 @@ private:
     DesignSet remaining() { return space_.minus(context_.universe, finding_.failing); }
 
     std::string boundReason() const {
-        return fmt::format("no violation within {} steps, but longer runs were not examined", *task_.options().bound);
+        const unsigned bound = *task_.options().bound;
+        return fmt::format("no violation within {} step{}, but longer runs were not examined", bound,
+                           bound == 1 ? "" : "s");
     }
 
     void evaluate(const model::Consistency& consistency) {

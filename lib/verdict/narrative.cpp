@@ -20,7 +20,7 @@ class Narrator {
 public:
     Narrator(const PartialModel& model, const engine::Task& task, const engine::Trace& trace,
              const engine::Violation& violation)
-        : model_(model), network_(model.network), task_(task), trace_(trace), violation_(violation),
+        : model_(model), network_(task.network()), task_(task), trace_(trace), violation_(violation),
           simulator_(network_, trace.design), lastChange_(network_.processes.size()) {}
 
     Counterexample tell() {
@@ -48,7 +48,9 @@ private:
             if (index < stepsWithParticipants) {
                 std::vector<std::string>& names = story.participants.emplace_back();
                 for (const ProcessId id : simulator_.participants(step.action)) {
-                    names.push_back(network_.processes[id].name);
+                    if (id < model_.network.processes.size()) {
+                        names.push_back(network_.processes[id].name);
+                    }
                 }
             }
             for (const Move& move : step.moves) {
@@ -57,10 +59,8 @@ private:
                         move.process,
                         &network_.processes[move.process].leaving(state[move.process], step.action).back());
                 }
-                if (move.process < state.size()) {
-                    state[move.process] = move.to;
-                    lastChange_[move.process] = step.action;
-                }
+                state[move.process] = move.to;
+                lastChange_[move.process] = step.action;
             }
         }
         simulator_.jumpTo(std::move(state));

@@ -5,7 +5,7 @@
 
 namespace partialmodel::verdict {
 
-/// Replays a trace of the model's own network, and tells it in the user's names.
+/// Replays a trace of the task's network, and tells it in the user's names.
 Counterexample narrate(const model::PartialModel& model, const engine::Task& task, const engine::Trace& trace,
                        logic::DesignSpace& space);
 

@@ -74,6 +74,15 @@ TEST(Fix, IsAcceptedWhateverTheCondition) {
     }
 }
 
+TEST(Counterexample, SurvivesALoopTooLongToUnroll) {
+    const Model model =
+        Model::parse({{"primes.fsp", "C(N=2) = Q[0], Q[i:0..N-1] = (a -> Q[(i+1)%N]).\n"
+                                     "||S = (C(211) || C(223) || C(227) || C(229)). progress G = {b}"}});
+    const Result result = check(model, {.properties = {"G"}}).results.at(0);
+    EXPECT_EQ(result.verdict, Verdict::False);
+    EXPECT_EQ(result.counterexample.value().loop, std::vector<std::string>{"a"});
+}
+
 TEST(Bound, CountsALoopAsItIsWritten) {
     const Model model = Model::parse({{"loop.fsp", "P = (a -> a -> a -> P) + {b}.  assert A = <>b"}});
     const auto verdictWithin = [&](unsigned bound) {
