@@ -36,7 +36,7 @@ protected:
                                 CheckOptions options = {}) {
         options.properties = {property};
         options.threads = 1;
-        const Result result = check(model, options).results.at(0);
+        Result result = check(model, options).results.at(0);
         EXPECT_EQ(toString(result.verdict), holds ? "True" : "False") << property << ' ' << result.reason;
         EXPECT_TRUE(result.proved) << property;
         return result;
