@@ -13,7 +13,7 @@ namespace {
 
 using namespace partialmodel;
 
-constexpr auto timeLimit = std::chrono::seconds(3);
+constexpr auto timeLimit = std::chrono::seconds(1);
 constexpr unsigned generousBound = 100'000;
 
 struct Family {

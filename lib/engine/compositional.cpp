@@ -7,15 +7,18 @@ namespace partialmodel::engine {
 namespace {
 
 /// Merging costs more than it saves on a search that is shorter than this.
-constexpr std::size_t workBeforeMerging = 5'000'000;
+constexpr std::size_t workBeforeMerging = 30'000'000;
 constexpr std::size_t workForMerging = 10'000'000;
+/// Merging saves interleavings, and a search with so few states at each depth has hardly any.
+constexpr std::size_t narrowWidth = 8;
 
 class Compositional final : public Engine {
 public:
     Compositional(const Context& context, SearchStyle style)
-        : context_(context),
-          search_([style = std::move(style)](const Context& inner) { return makeExplicit(inner, style); }),
-          plain_(context, search_) {}
+        : context_(context), style_(std::move(style)),
+          search_([this](const Context& inner) { return makeExplicit(inner, style_); }), plain_(context, search_) {
+        style_.watch = [this](const Statistics& size) { isNarrow_ = size.states < narrowWidth * size.depth; };
+    }
 
     Answer ask(DesignSet designs) override {
         const Budget& budget = context_.space.budget();
@@ -24,6 +27,9 @@ public:
                 return answer;
             }
             budget.check();
+            if (isNarrow_) {
+                return plain_.ask(designs, budget);
+            }
             groups_.emplace(context_.task.network(), logic::Scope(context_.space, context_.universe), budget,
                             workForMerging);
             if (groups_->shrank()) {
@@ -41,6 +47,8 @@ public:
 
 private:
     Context context_;
+    SearchStyle style_;
+    bool isNarrow_ = false;
     Lane::Factory search_;
     Lane plain_;
     std::optional<lts::MergedGroups> groups_;

@@ -39,6 +39,9 @@ public:
             }
         }
         if (!failed && !exploration_.finished()) {
+            if (style_.watch) {
+                style_.watch(described({}).statistics);
+            }
             space_.budget().report([&] { return fmt::format("{} states", exploration_.store().size()); });
             return exploration_.bytes() > style_.bytes ? std::optional(described(Answer::unknown(style_.whenFull)))
                                                        : std::nullopt;

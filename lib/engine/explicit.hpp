@@ -10,6 +10,8 @@ struct SearchStyle {
     /// The search gives up when its states take this much.
     std::size_t bytes = ~std::size_t{0};
     std::string whenFull = "the state space does not fit within the memory limit";
+    /// Is told the size of the search from time to time.
+    std::function<void(const Statistics&)> watch;
 };
 
 std::unique_ptr<Engine> makeExplicit(const Context& context, SearchStyle style);

@@ -51,9 +51,10 @@ TEST(Threads, AnotherThreadCancelsARace) {
     EXPECT_EQ(result.reason, "cancelled");
 }
 
-TEST(Threads, ARaceEndsAtTheMemoryLimitWithoutAVerdict) {
-    const Result result =
-        check(family("odometer", {{"N", 12}}), {.properties = {"safety"}}, {.memoryLimit = 8U << 20U}).results.at(0);
+TEST(Threads, ASearchEndsAtTheMemoryLimitWithoutAVerdict) {
+    const Result result = check(family("odometer", {{"N", 12}}),
+                                {.properties = {"safety"}, .engine = EngineKind::Explicit}, {.memoryLimit = 8U << 20U})
+                              .results.at(0);
     EXPECT_EQ(result.verdict, Verdict::Unknown);
     EXPECT_NE(result.reason.find("memory limit"), std::string::npos) << result.reason;
 }
