@@ -41,7 +41,9 @@ std::size_t BoundedSearch::deeper(std::size_t depth) const {
 
 namespace {
 
-/// Without a bound, as in the portfolio, it goes on until it finds a violation.
+constexpr std::size_t mostVariablesWithoutBound = 400'000;
+
+/// Without a bound, as in the portfolio, it goes on until it finds a violation or grows too large.
 class Bmc final : public Engine {
 public:
     explicit Bmc(const Context& context) : context_(context) {}
@@ -62,6 +64,10 @@ private:
             if (std::optional<Trace> trace = search->find(designs, depth, withLoops)) {
                 usefulDepth_ = depth;
                 answer = Answer::violated(std::move(*trace));
+            }
+            if (answer.kind != Answer::Kind::Violated && !search->lastDepth() &&
+                search->statistics().variables > mostVariablesWithoutBound) {
+                return Answer::unknown("the unrolling grew too large");
             }
             if (answer.kind == Answer::Kind::Violated || search->lastDepth() == depth) {
                 break;

@@ -36,7 +36,8 @@ struct Racer {
     bool essential = true;
 };
 
-/// The first answer that settles the question, or else the first racer's Unknown. At most `threads` racers run at once.
+/// The first answer that settles the question, or else the first racer's Unknown. At most `threads` racers run at once,
+/// and with two or more the first has one to itself.
 /// Throws `std::logic_error` if two of them contradict each other.
 Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads);
 

@@ -8,7 +8,8 @@ using namespace model;
 
 PersistentSets::PersistentSets(const Network& network, const Stepper& stepper, logic::Scope& scope)
     : stepper_(stepper), budget_(scope.space().budget()), participants_(network.participants()),
-      inGroup_(network.processes.size()), visited_(participants_.size()), enabled_(participants_.size()) {
+      inGroup_(network.processes.size()), seeded_(inGroup_.size()), visited_(participants_.size()),
+      enabled_(participants_.size()) {
     for (const Process& process : network.processes) {
         budget_.tick(process.transitions.size());
         auto& own = offered_.emplace_back(process.states.size());
@@ -37,6 +38,7 @@ std::size_t PersistentSets::growGroup(const Word* state, ProcessId seed, std::si
         const std::span<const ActionId> actions = offered(state, pending_.back());
         pending_.pop_back();
         budget_.tick(2 * actions.size());
+        actionsExamined_ += actions.size();
         for (const ActionId action : actions) {
             if (std::exchange(visited_[action], round_) == round_) {
                 continue;
@@ -65,7 +67,7 @@ std::size_t PersistentSets::growGroup(const Word* state, ProcessId seed, std::si
 
 bool PersistentSets::choose(const Word* state, std::span<const Product::Step> steps, std::vector<bool>& chosen) {
     constexpr std::size_t mostSeeds = 16;
-    if (steps.size() < 2 || failures_ > 2000 + 30 * successes_) {
+    if (steps.size() < 2 || stepsKept_ > 4000 + 2 * stepsSaved_ || actionsExamined_ > 500'000 + 30 * stepsSaved_) {
         return false;
     }
     ++expansion_;
@@ -78,8 +80,11 @@ bool PersistentSets::choose(const Word* state, std::span<const Product::Step> st
     const std::size_t first = std::ranges::min_element(steps, {}, parties) - steps.begin();
     bool found = false;
     for (std::size_t seed = 0; seed < std::min(steps.size(), mostSeeds) && smallest > 1; ++seed) {
-        const ActionId action = steps[(first + seed) % steps.size()].action;
-        if (const std::size_t size = growGroup(state, participants_[action].front(), smallest); size < smallest) {
+        const ProcessId process = participants_[steps[(first + seed) % steps.size()].action].front();
+        if (std::exchange(seeded_[process], expansion_) == expansion_) {
+            continue;
+        }
+        if (const std::size_t size = growGroup(state, process, smallest); size < smallest) {
             smallest = size;
             found = true;
             chosen.resize(steps.size());
@@ -88,7 +93,9 @@ bool PersistentSets::choose(const Word* state, std::span<const Product::Step> st
             }
         }
     }
-    ++(found ? successes_ : failures_);
+    const std::size_t kept = found ? std::ranges::count(chosen, true) : steps.size();
+    stepsKept_ += kept - 1;
+    stepsSaved_ += steps.size() - kept;
     return found;
 }
 

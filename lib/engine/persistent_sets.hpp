@@ -28,12 +28,14 @@ private:
     std::uint64_t round_ = 0;
     std::uint64_t expansion_ = 0;
     std::vector<std::uint64_t> inGroup_;
+    std::vector<std::uint64_t> seeded_;
     std::vector<std::uint64_t> visited_;
     std::vector<std::uint64_t> enabled_;
     std::vector<model::ProcessId> pending_;
-    /// The search for groups is given up where it hardly ever pays.
-    std::size_t failures_ = 0;
-    std::size_t successes_ = 0;
+    /// The search for groups is given up where it saves few of the steps beyond each state's first, or costs too much.
+    std::size_t stepsKept_ = 0;
+    std::size_t stepsSaved_ = 0;
+    std::size_t actionsExamined_ = 0;
 };
 
 } // namespace partialmodel::engine

@@ -80,8 +80,9 @@ public:
         }
         Answer answer;
         if (mayBeSmall_) {
-            answer =
-                shortest_.ask(designs, budget.withWorkLimit(workForSmallModels + workPerTransition * transitions_));
+            // A single process is its own state space, however large.
+            const std::size_t known = task_.network().processes.size() == 1 ? transitions_ : 0;
+            answer = shortest_.ask(designs, budget.withWorkLimit(workForSmallModels + workPerTransition * known));
         }
         if (!answer.settled() && task_.violation() == nullptr) {
             answer = skirmish_.ask(designs, budgetForSkirmish());
@@ -107,7 +108,9 @@ private:
     Budget budgetForSkirmish() const {
         using namespace std::chrono_literals;
         const Budget& budget = context_.space.budget();
-        const auto allowance = 20ms + (mayBeSmall_ ? 0us : 40us * static_cast<std::int64_t>(transitions_));
+        // No other engine can prove the progress of a large network.
+        const auto perTransition = mayBeSmall_ ? 0us : task_.progress() != nullptr ? 2000us : 40us;
+        const auto allowance = 20ms + perTransition * static_cast<std::int64_t>(transitions_);
         return task_.options().bound ? budget : budget.withTimeLimit(allowance);
     }
 
@@ -117,9 +120,8 @@ private:
         if (!options.bound) {
             racers.push_back({&induction_});
         }
-        // With all cores allowed, the system shares them out more finely than turns could.
-        const bool limited = options.threads != 0 && options.threads < std::thread::hardware_concurrency();
-        Answer answer = race(racers, designs, context_.space.budget(), limited ? options.threads : racers.size());
+        const unsigned threads = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+        Answer answer = race(racers, designs, context_.space.budget(), threads);
         // A search may happen to prove what an unrolling can only bound, and the verdict must not depend on who wins.
         if (options.bound && answer.kind == Answer::Kind::Proved && task_.progress() == nullptr) {
             answer.kind = Answer::Kind::NoneWithinBound;

@@ -3,13 +3,21 @@
 #include <bit>
 
 namespace partialmodel::engine {
+namespace {
+
+/// Probing cannot be interrupted, and pays only on long chains of processes.
+logic::Workload workloadOf(const Task& task) {
+    constexpr std::size_t manyProcesses = 200;
+    const bool isChain = task.progress() == nullptr && task.network().processes.size() >= manyProcesses;
+    return isChain ? logic::Workload::Structural : logic::Workload::FewHardCalls;
+}
+
+} // namespace
 
 InvariantProver::InvariantProver(const Context& context, DesignSet designs, Walker& walker)
     : task_(context.task), walker_(walker), scope_(context.space, designs), circuit_(task_, scope_),
       invariants_(circuit_, scope_),
-      solver_(makeSolver(task_.options().solver,
-                         task_.progress() == nullptr ? logic::Workload::Structural : logic::Workload::FewHardCalls,
-                         context.space.budget())),
+      solver_(makeSolver(task_.options().solver, workloadOf(task_), context.space.budget())),
       decisions_(*solver_, task_.network().formulas.domains()), frame_(circuit_.formulas, *solver_, decisions_) {
     solver_->add({encode::encodeDesigns(context.space, designs, decisions_, *solver_)});
     frame_.require(circuit_.wellFormed());

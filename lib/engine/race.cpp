@@ -37,8 +37,9 @@ private:
 class Race {
 public:
     Race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads)
-        : racers_(racers), designs_(designs), budget_(budget), turns_(threads), answers_(racers.size()),
-          faults_(racers.size()), essentialLeft_(std::ranges::count_if(racers, &Racer::essential)) {}
+        : racers_(racers), designs_(designs), budget_(budget), firstHasOwnThread_(threads > 1),
+          turns_(std::max(threads, 2U) - 1), answers_(racers.size()), faults_(racers.size()),
+          essentialLeft_(std::ranges::count_if(racers, &Racer::essential)) {}
 
     Answer run() {
         {
@@ -64,13 +65,15 @@ public:
 private:
     void compete(std::size_t index) {
         constexpr auto turnLength = std::chrono::milliseconds(20);
-        turns_.enter();
+        Turns alone(1);
+        Turns& turns = index == 0 && firstHasOwnThread_ ? alone : turns_;
+        turns.enter();
         Clock::time_point turnEnd = Clock::now() + turnLength;
         try {
             answers_[index] = racers_[index].lane->solve(designs_, budget_.withHook([&] {
                 if (!over_ && Clock::now() >= turnEnd) {
-                    turns_.leave();
-                    turns_.enter();
+                    turns.leave();
+                    turns.enter();
                     turnEnd = Clock::now() + turnLength;
                 }
                 if (over_) {
@@ -86,7 +89,7 @@ private:
         if (answers_[index].settled() || faults_[index] || (racers_[index].essential && --essentialLeft_ == 0)) {
             over_ = true;
         }
-        turns_.leave();
+        turns.leave();
     }
 
     Answer outcome() {
@@ -105,6 +108,7 @@ private:
     const std::vector<Racer>& racers_;
     DesignSet designs_;
     const Budget& budget_;
+    bool firstHasOwnThread_;
     Turns turns_;
     std::vector<Answer> answers_;
     std::vector<std::exception_ptr> faults_;
