@@ -145,6 +145,7 @@ private:
     Answer alternate(BoundedSearch& base, InductiveStep& step, DesignSet designs, bool withLoops) const {
         const bool hasLoops =
             withLoops && context_.task.violation() != nullptr && context_.task.violation()->needsLoops();
+        const auto began = Clock::now();
         Clock::duration credit = std::chrono::milliseconds(10);
         for (std::size_t depth = 0; base.lastDepth() != -1; depth = base.deeper(depth)) {
             const auto started = Clock::now();
@@ -163,14 +164,21 @@ private:
                 }
                 break;
             }
+            // On a small network, long paths soon get hard, and IC3 needs none. In a race, IC3 is running anyway.
+            const bool mayHandOver = context_.task.options().engine == EngineKind::Induction &&
+                                     base.statistics().variables < smallFrame * (depth + 1);
+            const auto isLate = [&] { return mayHandOver && Clock::now() - began > patience; };
+            if (isLate()) {
+                return {};
+            }
             const bool baseIsLarge = base.statistics().variables > mostVariablesAhead || depth > mostStepsAhead;
             for (credit += (Clock::now() - started) / 2;
                  step.refutedLength() <= depth && (baseIsLarge || credit > Clock::duration::zero());) {
-                if (hasLoops && step.refutedLength() > longestShortPath) {
+                if (isLate() || (hasLoops && step.refutedLength() > longestShortPath)) {
                     return {};
                 }
                 const auto resumed = Clock::now();
-                if (step.holdsWithOneMore(baseIsLarge ? std::nullopt : std::optional(credit))) {
+                if (step.holdsWithOneMore(baseIsLarge ? std::max<Clock::duration>(credit, patience) : credit)) {
                     return {Answer::Kind::Proved};
                 }
                 credit -= Clock::now() - resumed;
@@ -182,6 +190,8 @@ private:
     /// Under a bound, no longer path is tried. Nor is it for loops: their paths grow with the square of the state
     /// space, so IC3 finds the strengthening instead.
     static constexpr std::size_t longestShortPath = 6;
+    static constexpr auto patience = std::chrono::milliseconds(400);
+    static constexpr std::size_t smallFrame = 1000;
     static constexpr std::size_t mostVariablesAhead = 600'000;
     static constexpr std::size_t mostStepsAhead = 2000;
 
