@@ -12,7 +12,6 @@ list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
 file(WRITE ${PROJECT_BINARY_DIR}/main.cpp ${headers} "int main() {}\n")
 
 add_executable(all_libraries ${PROJECT_BINARY_DIR}/main.cpp)
-target_link_libraries(all_libraries PRIVATE ${libraries})
-foreach(library IN LISTS libraries)
-    set_property(TARGET all_libraries PROPERTY LINK_LIBRARY_OVERRIDE_${library} WHOLE_ARCHIVE)
-endforeach()
+# CMake repeats a library that another one needs, and a repeated whole archive defines everything twice.
+list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+target_link_libraries(all_libraries PRIVATE -Wl,--whole-archive ${archives} -Wl,--no-whole-archive ${libraries})
