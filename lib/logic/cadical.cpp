@@ -1,4 +1,4 @@
-#include "logic/solver.hpp"
+#include "logic/backend.hpp"
 
 #include <cadical.hpp>
 
@@ -7,9 +7,9 @@
 namespace partialmodel::logic {
 namespace {
 
-class Cadical final : public Solver, private CaDiCaL::Terminator {
+class Cadical final : public Backend, private CaDiCaL::Terminator {
 public:
-    Cadical(Workload workload, const Budget& budget) : budget_(budget) {
+    explicit Cadical(Workload workload) {
         solver_.set("quiet", 1);
         solver_.set("phase", 0);
         if (workload == Workload::ManyEasyCalls) {
@@ -17,13 +17,21 @@ public:
             solver_.set("lucky", 0);
         }
         solver_.connect_terminator(this);
-        store(std::array{trueLiteral});
     }
 
-    bool solve(std::span<const Literal> assumptions) override {
+    void declare(int lastVariable) override { lastVariable_ = lastVariable; }
+
+    void add(std::span<const Literal> clause) override {
+        for (const Literal literal : clause) {
+            solver_.add(literal);
+        }
+        solver_.add(0);
+    }
+
+    bool solve(std::span<const Literal> assumptions, const std::function<void()>& poll) override {
         constexpr int satisfiable = 10;
-        budget_.check();
-        solver_.reserve(variableCount());
+        poll_ = &poll;
+        solver_.reserve(lastVariable_);
         for (const Literal literal : assumptions) {
             solver_.assume(literal);
         }
@@ -41,33 +49,26 @@ public:
     bool needed(Literal assumption) const override { return solver_.failed(assumption); }
 
 private:
-    void store(std::span<const Literal> clause) override {
-        budget_.tick(8 * clause.size());
-        for (const Literal literal : clause) {
-            solver_.add(literal);
-        }
-        solver_.add(0);
-    }
-
     /// No exception may pass through the solver.
     bool terminate() override {
         try {
-            budget_.check();
+            (*poll_)();
         } catch (...) {
             interruption_ = std::current_exception();
         }
         return interruption_ != nullptr;
     }
 
-    const Budget& budget_;
+    const std::function<void()>* poll_ = nullptr;
+    int lastVariable_ = 0;
     mutable CaDiCaL::Solver solver_;
     std::exception_ptr interruption_;
 };
 
 } // namespace
 
-std::unique_ptr<Solver> makeCadical(Workload workload, const Budget& budget) {
-    return std::make_unique<Cadical>(workload, budget);
+std::unique_ptr<Backend> makeCadical(Workload workload) {
+    return std::make_unique<Cadical>(workload);
 }
 
 } // namespace partialmodel::logic

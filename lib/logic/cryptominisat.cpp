@@ -1,4 +1,4 @@
-#include "logic/solver.hpp"
+#include "logic/backend.hpp"
 
 #include <cryptominisat5/cryptominisat.h>
 
@@ -15,10 +15,10 @@ constexpr auto usualSlice = std::chrono::milliseconds(40);
 constexpr double longestSlice = 0.2;
 constexpr std::size_t fewestClausesToProbe = 10'000;
 
-class CryptoMiniSat final : public Solver {
+class CryptoMiniSat final : public Backend {
 public:
-    CryptoMiniSat(Workload workload, const Budget& budget)
-        : budget_(budget), nextProbe_(workload == Workload::Structural ? fewestClausesToProbe : ~std::size_t{0}) {
+    explicit CryptoMiniSat(Workload workload)
+        : nextProbe_(workload == Workload::Structural ? fewestClausesToProbe : ~std::size_t{0}) {
         solver_.set_no_simplify_at_startup();
         solver_.set_no_bva();
         solver_.set_sls(0);
@@ -26,20 +26,25 @@ public:
             solver_.set_no_simplify();
             solver_.set_no_bve();
         }
-        solver_.add_clause(convert(std::array{trueLiteral}));
     }
 
-    bool solve(std::span<const Literal> assumptions) override {
+    void declare(int lastVariable) override { solver_.new_vars(lastVariable - solver_.nVars()); }
+
+    void add(std::span<const Literal> clause) override {
+        ++clauses_;
+        solver_.add_clause(convert(clause));
+    }
+
+    bool solve(std::span<const Literal> assumptions, const std::function<void()>& poll) override {
         // Round a ring of N processes, search takes N conflicts of N propagations each, and heeds no limit meanwhile.
         // Plain probing takes one pass. The solver's `intree-probe` is cubic on a ring that is satisfiable.
-        if (clauseCount() > nextProbe_) {
+        if (clauses_ > nextProbe_) {
             const std::string strategy = "full-probe";
-            budget_.check();
             solver_.simplify(&convert(assumptions), &strategy);
-            nextProbe_ = clauseCount() + clauseCount() / 4;
+            nextProbe_ = clauses_ + clauses_ / 4;
+            poll();
         }
         for (std::uint64_t conflicts = firstConflicts;;) {
-            budget_.check();
             const auto started = Budget::Clock::now();
             solver_.set_max_time(longestSlice);
             solver_.set_max_confl(conflicts);
@@ -52,6 +57,7 @@ public:
                 return answer == CMSat::l_True;
             }
             conflicts *= Budget::Clock::now() - started < usualSlice ? 2 : 1;
+            poll();
         }
     }
 
@@ -66,37 +72,27 @@ public:
 private:
     static CMSat::Lit toLit(Literal literal) { return CMSat::Lit(std::abs(literal) - 1, literal < 0); }
 
-    void store(std::span<const Literal> clause) override {
-        budget_.tick(8 * clause.size());
-        solver_.add_clause(convert(clause));
-    }
-
-    /// Also declares the new variables, since an undeclared one would end the process.
     const std::vector<CMSat::Lit>& convert(std::span<const Literal> literals) {
-        if (declared_ < variableCount()) {
-            solver_.new_vars(variableCount() - declared_);
-            declared_ = variableCount();
-        }
         converted_.clear();
         for (const Literal literal : literals) {
-            assert(literal != 0 && std::abs(literal) <= declared_);
+            // An undeclared variable would end the process.
+            assert(literal != 0 && toLit(literal).var() < solver_.nVars());
             converted_.push_back(toLit(literal));
         }
         return converted_;
     }
 
-    const Budget& budget_;
+    std::size_t clauses_ = 0;
     std::size_t nextProbe_;
     CMSat::SATSolver solver_;
-    int declared_ = 0;
     std::vector<CMSat::Lit> converted_;
     std::vector<CMSat::Lit> conflict_;
 };
 
 } // namespace
 
-std::unique_ptr<Solver> makeCryptoMiniSat(Workload workload, const Budget& budget) {
-    return std::make_unique<CryptoMiniSat>(workload, budget);
+std::unique_ptr<Backend> makeCryptoMiniSat(Workload workload) {
+    return std::make_unique<CryptoMiniSat>(workload);
 }
 
 } // namespace partialmodel::logic

@@ -33,7 +33,4 @@ enum class Workload {
 /// The budget must outlive the solver.
 std::unique_ptr<Solver> makeSolver(SatSolver kind, Workload workload, const Budget& budget);
 
-std::unique_ptr<Solver> makeCryptoMiniSat(Workload workload, const Budget& budget);
-std::unique_ptr<Solver> makeCadical(Workload workload, const Budget& budget);
-
 } // namespace partialmodel::logic

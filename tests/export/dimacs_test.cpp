@@ -16,7 +16,7 @@ namespace {
 using ::testing::HasSubstr;
 
 std::unique_ptr<logic::Solver> solverFor(const Cnf& cnf, const Budget& budget) {
-    auto solver = logic::makeCadical(logic::Workload::ManyEasyCalls, budget);
+    auto solver = logic::makeSolver(SatSolver::CaDiCaL, logic::Workload::ManyEasyCalls, budget);
     while (solver->variableCount() < cnf.variables) {
         solver->newVariable();
     }

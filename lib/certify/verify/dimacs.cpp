@@ -74,7 +74,8 @@ std::string toDimacs(const Obligation& obligation, const std::string& fileName) 
 
 void discharge(const Obligation& obligation, const Budget& budget) {
     // The engines use CryptoMiniSat unless they are told otherwise.
-    const std::unique_ptr<logic::Solver> solver = logic::makeCadical(logic::Workload::FewHardCalls, budget);
+    const std::unique_ptr<logic::Solver> solver =
+        logic::makeSolver(SatSolver::CaDiCaL, logic::Workload::FewHardCalls, budget);
     while (solver->variableCount() < obligation.variables) {
         solver->newVariable();
     }
