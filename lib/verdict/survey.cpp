@@ -11,6 +11,7 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
     std::unique_ptr<Checker> checker;
     Result unchecked;
     try {
+        Budget(control).check();
         checker = std::make_unique<Checker>(model, options, control);
         model::Designs& designs = checker->designs();
         results.designs = logic::count(designs.space, designs.all);

@@ -1,6 +1,7 @@
 #include "checking.hpp"
 #include "evidence.hpp"
 #include "result_text.hpp"
+#include "salvage.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/baseline.hpp>
@@ -23,6 +24,12 @@ void writeEvidence(const Model& model, const Results& results, const CheckOption
     } else {
         printText(fmt::format("\nWrote to {}:\n{}", folder, describe(evidence, "certified")));
     }
+}
+
+void noteLackOfEvidence(Json& json) {
+    printDiagnostics(
+        {{.severity = Severity::Note, .message = "no certificate was written, since the check was stopped"}});
+    json["certificate"] = nullptr;
 }
 
 ExitCode judgeAgainst(const Baseline& baseline, const Results& results, const Invocation& invocation, Json& json) {
@@ -97,22 +104,30 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         }
         invocation.warn(result.diagnostics);
     };
-    const Results results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), print);
-    printDiagnostics(results.clash);
-    noteRedundancy(model, invocation);
+    const auto conclude = [&](const Results& results, const std::function<void(Json&)>& addEvidence) {
+        ExitCode code = exitCodeOf(results, explains);
+        Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
+        if (certifies) {
+            addEvidence(json);
+        }
+        if (baseline && code != ExitCode::BadInput) {
+            code = judgeAgainst(*baseline, results, invocation, json);
+        }
+        if (invocation.wantsJson()) {
+            printJson(json);
+        }
+        return code;
+    };
 
-    ExitCode code = exitCodeOf(results, explains);
-    Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
-    if (certifies) {
-        writeEvidence(model, results, options, invocation, json);
+    Results results;
+    {
+        Salvage salvage(model, options, invocation.control(), print,
+                        [&](const Results& settled) { return conclude(settled, noteLackOfEvidence); });
+        results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), salvage.listener());
+        printDiagnostics(results.clash);
+        noteRedundancy(model, invocation);
     }
-    if (baseline && code != ExitCode::BadInput) {
-        code = judgeAgainst(*baseline, results, invocation, json);
-    }
-    if (invocation.wantsJson()) {
-        printJson(json);
-    }
-    return code;
+    return conclude(results, [&](Json& json) { writeEvidence(model, results, options, invocation, json); });
 }
 
 } // namespace pmsat

@@ -63,7 +63,7 @@ Model loadForChecking(const Invocation& invocation) {
 
 ExitCode exitCodeOf(const Results& results, bool explained) {
     const auto some = [&](auto test) { return std::ranges::any_of(results.results, test); };
-    if (!results.clash.empty()) {
+    if (!results.clash.empty() || some([](const Result& result) { return result.verdict == Verdict::Inconsistent; })) {
         return ExitCode::BadInput;
     }
     if (some([](const Result& result) { return result.verdict == Verdict::False; })) {

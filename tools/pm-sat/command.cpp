@@ -2,6 +2,7 @@
 
 #include "support/disk.hpp"
 #include "terminal.hpp"
+#include "watchdog.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -70,6 +71,9 @@ LoadOptions Invocation::loadOptions() const {
 
 Model Invocation::load(const LoadOptions& options) const {
     Model model = Model::load({values("FILE").begin(), values("FILE").end()}, options, control_);
+    // Freeing a large model would take seconds, and the end of the process takes none.
+    static auto* const kept = new std::vector<Model>();
+    kept->push_back(model);
     warn(model.diagnostics());
     return model;
 }
@@ -84,13 +88,18 @@ void Invocation::warn(const std::vector<Diagnostic>& diagnostics) const {
 void Invocation::deliver(const std::string& text) const {
     const std::string file = this->text("--output", "-");
     if (file != "-") {
-        replaceFile(file, text);
+        writeFile(file, text);
     }
     if (wantsJson()) {
         printJson(file == "-" ? Json{{"text", text}} : Json{{"output", file}});
     } else if (file == "-") {
         printText(text);
     }
+}
+
+void writeFile(const std::string& file, const std::string& text) {
+    Watchdog::dismiss();
+    replaceFile(file, text);
 }
 
 Registration::Registration(Command command) {

@@ -47,6 +47,8 @@ private:
 /// Prints `fields`, after `"schema": 1`, as the one JSON document.
 void printJson(const Json& fields);
 void printText(const std::string& text);
+/// Replaces the file atomically.
+void writeFile(const std::string& file, const std::string& text);
 
 struct Flag {
     enum class Kind { Switch, Text, Texts, Count };

@@ -1,5 +1,4 @@
 #include "code.hpp"
-#include "support/disk.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -91,7 +90,7 @@ ExitCode run(const Invocation& invocation) {
     const Model model = invocation.load();
     const Conformance result = conformTo(invocation, model);
     if (invocation.has("--sarif")) {
-        replaceFile(invocation.text("--sarif"), toSarif(result));
+        writeFile(invocation.text("--sarif"), toSarif(result));
     }
     if (invocation.wantsJson()) {
         printJson(toJson(model, result));

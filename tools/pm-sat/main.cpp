@@ -1,5 +1,6 @@
 #include "arguments.hpp"
 #include "terminal.hpp"
+#include "watchdog.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -34,6 +35,10 @@ ExitCode fail(const std::vector<Diagnostic>& diagnostics, bool asJson, ExitCode 
     return code;
 }
 
+ExitCode stop(const std::string& reason, bool asJson) {
+    return fail({{.message = "stopped without a result: " + reason}}, asJson, ExitCode::Unknown);
+}
+
 ExitCode run(int count, const char* const* words) {
     const bool asJson = std::count(words, words + count, std::string_view("--json")) > 0;
     try {
@@ -43,15 +48,16 @@ ExitCode run(int count, const char* const* words) {
         }
         const Invocation invocation(std::move(arguments->values),
                                     {.stop = stopSource.get_token(), .onProgress = showProgress});
+        const Watchdog watchdog(invocation.control(), [asJson] {
+            return stop(stopSource.stop_requested() ? "cancelled" : "the time limit was reached", asJson);
+        });
         return arguments->command->run(invocation);
     } catch (const InputError& error) {
         return fail(error.diagnostics(), asJson, ExitCode::BadInput);
     } catch (const Interrupted& interruption) {
-        return fail({{.message = std::string("stopped without a result: ") + interruption.what()}}, asJson,
-                    ExitCode::Unknown);
+        return stop(interruption.what(), asJson);
     } catch (const std::bad_alloc&) {
-        return fail({{.message = "stopped without a result: the machine ran out of memory"}}, asJson,
-                    ExitCode::Unknown);
+        return stop("the machine ran out of memory", asJson);
     } catch (const std::exception& fault) {
         return fail({{.message = std::string("internal error, please report it: ") + fault.what()}}, asJson,
                     ExitCode::InternalError);

@@ -1,6 +1,6 @@
 #include "checking.hpp"
 #include "result_text.hpp"
-#include "support/disk.hpp"
+#include "salvage.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/report.hpp>
@@ -13,6 +13,22 @@ namespace {
 
 using namespace partialmodel;
 
+void summarise(const Invocation& invocation, const Model& model, const Results& results,
+               const std::optional<std::string>& written) {
+    if (invocation.wantsJson()) {
+        Json json = toJson(model, results, true);
+        json["output"] = written ? Json(*written) : Json();
+        printJson(json);
+        return;
+    }
+    printText(heading(model, results.designs));
+    for (const Result& result : results.results) {
+        printText(fmt::format("{}: {}{}\n", result.property, toString(result.verdict),
+                              result.proved || result.verdict == Verdict::Unknown ? "" : ", not proved"));
+    }
+    printText(written ? fmt::format("Wrote {}.\n", *written) : "Stopped before the page was written.\n");
+}
+
 ExitCode run(const Invocation& invocation) {
     const std::string output = invocation.text("--output");
     for (const std::string& file : invocation.values("FILE")) {
@@ -22,23 +38,23 @@ ExitCode run(const Invocation& invocation) {
     }
     const CheckOptions options = checkOptions(invocation);
     const Model model = loadForChecking(invocation);
-    const Report page = report(model, options, invocation.control(),
-                               [&](const Result& result, const std::string&) { invocation.warn(result.diagnostics); });
+    const Report page = [&] {
+        Salvage salvage(
+            model, options, invocation.control(),
+            [&](const Result& result, const std::string&) { invocation.warn(result.diagnostics); },
+            [&](const Results& settled) {
+                summarise(invocation, model, settled, std::nullopt);
+                return ExitCode::Unknown;
+            });
+        return report(model, options, invocation.control(), salvage.listener());
+    }();
     printDiagnostics(page.results.clash);
     printDiagnostics(page.diagnostics);
     if (output == "-") {
         invocation.deliver(page.html);
-    } else if (replaceFile(output, page.html); invocation.wantsJson()) {
-        Json json = toJson(model, page.results, true);
-        json["output"] = output;
-        printJson(json);
     } else {
-        printText(heading(model, page.results.designs));
-        for (const Result& result : page.results.results) {
-            printText(fmt::format("{}: {}{}\n", result.property, toString(result.verdict),
-                                  result.proved || result.verdict == Verdict::Unknown ? "" : ", not proved"));
-        }
-        printText(fmt::format("Wrote {}.\n", output));
+        writeFile(output, page.html);
+        summarise(invocation, model, page.results, output);
     }
     return exitCodeOf(page.results, true);
 }

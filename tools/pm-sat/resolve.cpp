@@ -1,7 +1,5 @@
 #include "command.hpp"
 
-#include "support/disk.hpp"
-
 #include <partialmodel/edit.hpp>
 
 #include <fmt/core.h>
@@ -27,7 +25,7 @@ ExitCode reportObstacle(const Invocation& invocation, const Result& obstacle) {
 void replaceFiles(const Invocation& invocation, const Resolution& resolution) {
     Json changed = Json::array();
     for (const SourceText& file : resolution.changed) {
-        replaceFile(file.name, file.text);
+        writeFile(file.name, file.text);
         changed.push_back(file.name);
     }
     if (invocation.wantsJson()) {

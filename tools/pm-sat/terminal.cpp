@@ -1,6 +1,6 @@
 #include "terminal.hpp"
 
-#include "command.hpp"
+#include "watchdog.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -47,11 +47,13 @@ void printDiagnostics(const std::vector<partialmodel::Diagnostic>& diagnostics) 
 }
 
 void printText(const std::string& text) {
+    Watchdog::dismiss();
     clearProgress();
     std::cout << text << std::flush;
 }
 
 void printJson(const Json& fields) {
+    Watchdog::dismiss();
     // A trace can have millions of steps, so the fields are not copied to put the schema before them.
     const std::string text = fields.dump(1, ' ', false, Json::error_handler_t::replace);
     clearProgress();
