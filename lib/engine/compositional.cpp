@@ -6,16 +6,14 @@
 namespace partialmodel::engine {
 namespace {
 
-/// Merging costs more than it saves on a search that is shorter than this.
-constexpr std::size_t workBeforeMerging = 30'000'000;
 constexpr std::size_t workForMerging = 10'000'000;
 /// Merging saves interleavings, and a search with so few states at each depth has hardly any.
 constexpr std::size_t narrowWidth = 8;
 
 class Compositional final : public Engine {
 public:
-    Compositional(const Context& context, SearchStyle style)
-        : context_(context), style_(std::move(style)),
+    Compositional(const Context& context, SearchStyle style, std::size_t workBeforeMerging)
+        : context_(context), style_(std::move(style)), workBeforeMerging_(workBeforeMerging),
           search_([this](const Context& inner) { return makeExplicit(inner, style_); }), plain_(context, search_) {
         style_.watch = [this](const Statistics& size) { isNarrow_ = size.states < narrowWidth * size.depth; };
     }
@@ -23,7 +21,9 @@ public:
     Answer ask(DesignSet designs) override {
         const Budget& budget = context_.space.budget();
         if (!groups_) {
-            if (Answer answer = plain_.ask(designs, budget.withWorkLimit(workBeforeMerging)); answer.settled()) {
+            Answer answer =
+                workBeforeMerging_ == 0 ? Answer() : plain_.ask(designs, budget.withWorkLimit(workBeforeMerging_));
+            if (answer.settled()) {
                 return answer;
             }
             budget.check();
@@ -48,6 +48,7 @@ public:
 private:
     Context context_;
     SearchStyle style_;
+    std::size_t workBeforeMerging_;
     bool isNarrow_ = false;
     Lane::Factory search_;
     Lane plain_;
@@ -58,12 +59,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style) {
+std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style, std::size_t workBeforeMerging) {
     const Task& task = context.task;
     if (task.options().bound || !lts::allowsGroups(task.network(), task.property())) {
         return makeExplicit(context, std::move(style));
     }
-    return std::make_unique<Compositional>(context, std::move(style));
+    return std::make_unique<Compositional>(context, std::move(style), workBeforeMerging);
 }
 
 } // namespace partialmodel::engine

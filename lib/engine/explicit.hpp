@@ -17,6 +17,8 @@ struct SearchStyle {
 std::unique_ptr<Engine> makeExplicit(const Context& context, SearchStyle style);
 
 /// Searches for a while, and then goes on in a network whose processes are merged in groups, where that is smaller.
-std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style);
+/// Merging costs more than it saves on a search of less than the usual `workBeforeMerging`.
+std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style,
+                                          std::size_t workBeforeMerging = 30'000'000);
 
 } // namespace partialmodel::engine

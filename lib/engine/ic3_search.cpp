@@ -12,13 +12,6 @@ namespace {
 
 using logic::Formula;
 
-Formula networkInvariant(const Context& context, encode::Circuit& circuit, DesignSet designs) {
-    logic::Scope scope(context.space, designs);
-    Invariants invariants(circuit, scope);
-    invariants.addPairs();
-    return circuit.formulas.either(circuit.inError, invariants.all());
-}
-
 Cube intersection(const Cube& a, const Cube& b) {
     Cube common;
     std::ranges::set_intersection(a, b, std::back_inserter(common));
@@ -28,7 +21,8 @@ Cube intersection(const Cube& a, const Cube& b) {
 } // namespace
 
 Search::Search(const Context& context, encode::Circuit& circuit, DesignSet designs, Levels& levels)
-    : context_(context), circuit_(circuit), levels_(levels), given_(networkInvariant(context, circuit, designs)),
+    : context_(context), circuit_(circuit), levels_(levels),
+      given_(networkInvariant(circuit, logic::Scope(context.space, designs))),
       queries_(context, circuit, designs, given_, levels), activity_(2 * circuit.formulas.size()) {}
 
 Answer Search::run(Formula goal) {

@@ -21,10 +21,7 @@ public:
           circuit_(context.task, scope_),
           solver_(makeSolver(context.task.options().solver, logic::Workload::FewHardCalls, budget_)),
           unrolling_(circuit_, *solver_, encode::Unrolling::From::AnyState),
-          bad_(withLoops ? circuit_.bad() : circuit_.badEnd) {
-        Invariants invariants(circuit_, scope_);
-        invariants.addPairs();
-        invariant_ = circuit_.formulas.either(circuit_.inError, invariants.all());
+          bad_(withLoops ? circuit_.bad() : circuit_.badEnd), invariant_(networkInvariant(circuit_, scope_)) {
         solver_->add({encode::encodeDesigns(context.space, designs, unrolling_.decisions(), *solver_)});
         addState();
     }

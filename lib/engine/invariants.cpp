@@ -50,4 +50,10 @@ bool Invariants::addTrapAgainst(const model::GlobalState& state) {
     return trap.has_value();
 }
 
+Formula networkInvariant(encode::Circuit& circuit, logic::Scope scope) {
+    Invariants invariants(circuit, scope);
+    invariants.addPairs();
+    return circuit.formulas.either(circuit.inError, invariants.all());
+}
+
 } // namespace partialmodel::engine

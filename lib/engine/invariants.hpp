@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encode/state_circuit.hpp"
+#include "encode/circuit.hpp"
 #include "engine/live_parts.hpp"
 #include "model/run.hpp"
 
@@ -31,6 +31,9 @@ private:
     LiveParts live_;
     std::vector<logic::Formula> facts_;
 };
+
+/// What induction and IC3 start from: the invariants with pairs hold, or ERROR has been reached.
+logic::Formula networkInvariant(encode::Circuit& circuit, logic::Scope scope);
 
 /// That the state lies in a terminal set, without ERROR, that misses a goal. It overestimates, by new bits that guess
 /// the set's actions and local states. So where it contradicts the invariants, there is no such set.

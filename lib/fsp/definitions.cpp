@@ -234,7 +234,7 @@ Process Definitions::lowerPrimitive(const ProcessDefinition& definition, const S
         context_);
     process.name = name;
     if (expanded_ != nullptr) {
-        Expanded& copy = expanded_->emplace_back(Expanded{definition.name.text, name, {}, process.mustFinish});
+        Expanded& copy = expanded_->emplace_back(Expanded{definition.name.text, name});
         for (const ActionId action : process.alphabet) {
             if (!context_.isInternal(action)) {
                 copy.alphabet.push_back(context_.nameOf(action));

@@ -14,7 +14,6 @@ struct Expanded {
     std::string name;
     /// The visible labels.
     std::vector<std::string> alphabet;
-    bool hasEnd = false;
 };
 
 /// Reads all of `sources` as one FSP model, with the options' assumptions and formulas.

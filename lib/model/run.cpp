@@ -35,10 +35,9 @@ bool Simulator::allOffer(ActionId action) const {
     return std::ranges::all_of(participants_[action], [&](ProcessId process) { return offers(process, action); });
 }
 
-bool Simulator::canTake(ActionId action) const {
-    return !inError_ && allOffer(action) &&
-           (network_.actions[action].urgent ||
-            std::ranges::none_of(urgent_, [&](ActionId other) { return allOffer(other); }));
+bool Simulator::isPreempted(ActionId action) const {
+    return !network_.actions[action].urgent &&
+           std::ranges::any_of(urgent_, [&](ActionId other) { return allOffer(other); });
 }
 
 bool Simulator::stopped() const {
@@ -65,8 +64,7 @@ bool Simulator::finished() const {
 
 bool Simulator::take(const Run::Step& step) {
     const std::vector<ProcessId>& involved = participants_.at(step.action);
-    const auto preempts = [&](ActionId other) { return allOffer(other); };
-    bool allowed = !inError_ && (network_.actions[step.action].urgent || std::ranges::none_of(urgent_, preempts));
+    bool allowed = !inError_ && !isPreempted(step.action);
     for (const Move& move : step.moves) {
         allowed = allowed && std::ranges::binary_search(involved, move.process);
         target_.at(move.process) = move.to;

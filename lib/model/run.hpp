@@ -61,8 +61,6 @@ public:
 
     bool inError() const { return inError_; }
     bool offers(ProcessId process, ActionId action) const;
-    /// Whether every participant offers the action, and no urgent one pre-empts it.
-    bool canTake(ActionId action) const;
     /// Whether no action can be taken, as in a deadlock, at the END or in ERROR.
     bool stopped() const;
     bool atEnd(ProcessId process) const;
@@ -74,6 +72,7 @@ public:
 
 private:
     bool allOffer(ActionId action) const;
+    bool isPreempted(ActionId action) const;
 
     const Network& network_;
     logic::Evaluation truth_;

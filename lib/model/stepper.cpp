@@ -91,14 +91,6 @@ void Stepper::chooseLeaders() {
     }
 }
 
-GlobalState Stepper::unpack(const Word* state) const {
-    GlobalState locals(tables_.size());
-    for (ProcessId process = 0; process < locals.size(); ++process) {
-        locals[process] = local(state, process);
-    }
-    return locals;
-}
-
 void Stepper::place(Word* state, ProcessId process, StateId value) const {
     const Table& table = tables_[process];
     state[table.word] = (state[table.word] & ~(Word{table.mask} << table.shift)) | Word{value} << table.shift;

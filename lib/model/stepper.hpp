@@ -29,7 +29,6 @@ public:
         const Table& table = tables_[process];
         return static_cast<StateId>(state[table.word] >> table.shift) & table.mask;
     }
-    GlobalState unpack(const Word* state) const;
 
     /// Visits each state in which some of `designs` start, with those designs.
     void forEachStart(logic::DesignSet designs, const std::function<void(const Word*, logic::DesignSet)>& visit) const;

@@ -3,7 +3,7 @@
 
 #include "engine/explicit.hpp"
 #include "engine/lane.hpp"
-#include "engine/walker.hpp"
+#include "engine/prover.hpp"
 #include "model/designs.hpp"
 #include "support/oracle.hpp"
 #include "support/random_model.hpp"
@@ -67,6 +67,30 @@ TEST(Parts, SearchInAnyOrderAgreesAndItsViolationsWidenSoundly) {
     forEachCase(1000, [](const Case& c) {
         c.expectRight(makeCompositional(c.context, {.anyOrder = true})->ask(c.context.universe));
     });
+}
+
+TEST(Parts, SearchInMergedGroupsAgreesAndItsViolationsReplayUnmerged) {
+    forEachCase(500, [](const Case& c) {
+        c.expectRight(makeCompositional(c.context, {.anyOrder = true}, 0)->ask(c.context.universe));
+    });
+}
+
+TEST(Parts, WhatASkirmishSettlesIsRight) {
+    std::set<Answer::Kind> seen;
+    forEachCase(200, [&](const Case& c) {
+        if (c.context.task.violation() != nullptr) {
+            return;
+        }
+        // It starts with walks once it has found a violation.
+        const std::unique_ptr<Engine> skirmish = makeSkirmish(c.context);
+        for (int round = 0; round < 2; ++round) {
+            if (const Answer answer = skirmish->ask(c.context.universe); answer.settled()) {
+                c.expectRight(answer);
+                seen.insert(answer.kind);
+            }
+        }
+    });
+    EXPECT_EQ(seen, (std::set{Answer::Kind::Proved, Answer::Kind::Violated}));
 }
 
 TEST(Parts, WalksAndLeanerWalksFindOnlyRealViolations) {
