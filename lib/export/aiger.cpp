@@ -4,7 +4,7 @@
 #include "export/aiger.hpp"
 
 #include "encode/circuit.hpp"
-#include "export/dimacs.hpp"
+#include "export/json_string.hpp"
 
 #include <fmt/format.h>
 

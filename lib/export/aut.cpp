@@ -1,9 +1,10 @@
-#include "export/writers.hpp"
+#include "export/aut.hpp"
+
 #include "lts/state_space.hpp"
 
 #include <fmt/core.h>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 std::string writeAut(const model::PartialModel& model, const Budget& budget) {
     lts::Labels labels;
@@ -25,4 +26,4 @@ std::string writeAut(const model::PartialModel& model, const Budget& budget) {
     return fmt::format("des (0, {}, {})\n", count, space.size()) + lines;
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

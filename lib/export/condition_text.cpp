@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using logic::DesignSet;
@@ -170,4 +170,4 @@ std::optional<std::string> ConditionText::asCount(DesignSet designs, const std::
     return fmt::format("{}", fmt::join(cases, " || "));
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

@@ -3,7 +3,7 @@
 #include "logic/scope.hpp"
 #include "model/partial_model.hpp"
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 /// The most characters in one written condition. Text cannot share its parts as a formula does.
 inline constexpr std::size_t maxConditionLength = 1'000'000;
@@ -31,4 +31,4 @@ private:
     std::map<logic::Formula, std::optional<std::string>> written_;
 };
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

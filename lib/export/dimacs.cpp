@@ -1,13 +1,10 @@
 #include "export/dimacs.hpp"
 
+#include "export/json_string.hpp"
+
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace partialmodel::exporting {
-
-std::string jsonString(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 std::string writeDimacs(const Cnf& cnf, const std::string& title, const Budget& budget) {
     std::string text = fmt::format("c {}\nc Variable 1 is true.\n", title);

@@ -9,7 +9,4 @@ namespace partialmodel::exporting {
 /// The clauses, after a comment line with the title and one for each literal that has a name.
 std::string writeDimacs(const Cnf& cnf, const std::string& title, const Budget& budget);
 
-/// A user's text as a JSON string: in quotes, and on one line.
-std::string jsonString(const std::string& text);
-
 } // namespace partialmodel::exporting

@@ -1,13 +1,12 @@
 #include "export/dot.hpp"
 
 #include "export/presence.hpp"
-#include "export/writers.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using logic::DesignSet;
@@ -71,7 +70,7 @@ std::string DotWriter::look(DesignSet designs, const ClassOf& classOf) {
 
 /// Nothing if the guard holds in all the designs that get to it.
 std::string DotWriter::guardLine(logic::Formula guard, DesignSet given, std::string_view word) {
-    if (!scope_.meets(scope_.space().minus(given, scope_.of(guard)))) {
+    if (!isOpen(scope_, guard, given)) {
         return "";
     }
     std::string text = conditions_.of(guard).value_or("...");
@@ -136,4 +135,4 @@ std::string writeDot(const model::PartialModel& model, const Budget& budget) {
     return DotWriter(model, designs).network();
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

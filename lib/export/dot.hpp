@@ -5,7 +5,7 @@
 
 #include <functional>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 /// Draws processes for Graphviz: solid what every design has, dashed what only some have, and nothing else.
 class DotWriter {
@@ -20,7 +20,7 @@ public:
     DotWriter& operator=(const DotWriter&) = delete;
 
     /// A whole graph of one process, without a title.
-    std::string process(model::ProcessId id, const ClassOf& classOf = {});
+    std::string process(model::ProcessId id, const ClassOf& classOf);
     /// A whole graph with a box for each process.
     std::string network();
 
@@ -34,4 +34,7 @@ private:
     ConditionText conditions_;
 };
 
-} // namespace partialmodel::writers
+/// One graph, with a box for each process.
+std::string writeDot(const model::PartialModel& model, const Budget& budget);
+
+} // namespace partialmodel::exporting

@@ -1,8 +1,11 @@
 #include "api/model_data.hpp"
 #include "export/aiger.hpp"
+#include "export/aut.hpp"
 #include "export/dimacs.hpp"
+#include "export/dot.hpp"
+#include "export/fsp.hpp"
+#include "export/json_string.hpp"
 #include "export/promela.hpp"
-#include "export/writers.hpp"
 
 #include <partialmodel/export.hpp>
 
@@ -89,11 +92,11 @@ Exported exportModel(const Model& model, const ExportOptions& options, const Con
     refuseStrayOptions(options);
     switch (options.format) {
     case Format::Fsp:
-        return writers::writeFsp(model.data().model, options, Budget(control));
+        return writeFsp(model.data().model, options, Budget(control));
     case Format::Dot:
-        return {writers::writeDot(model.data().model, Budget(control))};
+        return {writeDot(model.data().model, Budget(control))};
     case Format::Aut:
-        return {writers::writeAut(model.data().model, Budget(control))};
+        return {writeAut(model.data().model, Budget(control))};
     case Format::Promela:
     case Format::Aiger:
         return exportQuestion(model, options, control);

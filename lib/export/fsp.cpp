@@ -1,15 +1,20 @@
+#include "export/fsp.hpp"
+
+#include "export/fsp_layout.hpp"
 #include "export/fsp_network.hpp"
 #include "export/fsp_parts.hpp"
-#include "export/writers.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using logic::DesignSet;
+
+/// The most designs that get a composite each, unless the options say otherwise.
+constexpr unsigned defaultMaxDesigns = 64;
 
 /// In a lifted system the decisions are index variables. FSP's own decisions can be declared again as they are.
 std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bool lifted) {
@@ -155,4 +160,4 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
     return result;
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

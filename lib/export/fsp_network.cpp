@@ -1,12 +1,13 @@
 #include "export/fsp_network.hpp"
 
+#include "export/fsp_layout.hpp"
 #include "lts/compose.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using model::Action;
@@ -112,4 +113,4 @@ std::string writeComposite(const model::PartialModel& model, const FspLabels& la
                               ranked ? "" : priority(network, labels), hiding(network, labels));
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

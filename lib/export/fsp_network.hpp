@@ -1,10 +1,11 @@
 #pragma once
 
+#include "export/fsp_labels.hpp"
 #include "export/fsp_names.hpp"
 #include "model/partial_model.hpp"
 #include "support/budget.hpp"
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 /// Stands, in a progress goal, for a process that is now part of a product.
 inline constexpr model::ProcessId lostProcess = ~model::ProcessId{0};
@@ -20,4 +21,4 @@ bool ranksInternals(const model::Network& network);
 std::string writeComposite(const model::PartialModel& model, const FspLabels& labels,
                            const std::vector<std::string>& members, const std::string& name, NameTable& names);
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "export/condition_text.hpp"
+#include "export/fsp_labels.hpp"
 #include "export/fsp_names.hpp"
 #include "model/designs.hpp"
 
 #include <deque>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 /// The first steps of a lifted system: a new process announces a value for each decision, and then starts the others.
 struct Picker {
@@ -57,4 +58,4 @@ std::string writeProperties(const FspContext& context, const std::vector<std::st
 std::vector<std::vector<std::size_t>> groupAlike(std::deque<Reading>& readings,
                                                  const std::function<std::string(Reading&)>& write);
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

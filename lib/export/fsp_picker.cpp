@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 using logic::DesignSet;
 using model::ActionId;
@@ -64,4 +64,4 @@ Picker::Picker(model::Network& network, const std::vector<model::Decision>& deci
     network.processes.push_back(std::move(picker));
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

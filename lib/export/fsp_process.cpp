@@ -1,3 +1,4 @@
+#include "export/fsp_layout.hpp"
 #include "export/fsp_parts.hpp"
 #include "export/presence.hpp"
 
@@ -6,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using logic::DesignSet;
@@ -69,7 +70,7 @@ private:
             std::vector<ActionId> offered;
             for (const Bundle& bundle : bundles_[state]) {
                 offered.insert(offered.end(), bundle.actions.begin(), bundle.actions.end());
-                if (isOpen(bundle.guard, presence_.states[state])) {
+                if (isOpen(reading_.scope, bundle.guard, presence_.states[state])) {
                     return false;
                 }
             }
@@ -79,12 +80,6 @@ private:
             }
         }
         return true;
-    }
-
-    /// Whether a guard fails in some design that gets to it.
-    bool isOpen(Formula guard, DesignSet given) const {
-        logic::Scope& scope = reading_.scope;
-        return scope.meets(scope.space().minus(given, scope.of(guard)));
     }
 
     /// Drops the guards that say nothing, counts the ways into each state, and finds the decisions to remember.
@@ -100,7 +95,8 @@ private:
         for (StateId state = 0; state < bundles_.size(); ++state) {
             std::erase_if(bundles_[state], [&](const Bundle& bundle) { return asProperty && bundle.to == errorState; });
             for (Bundle& bundle : bundles_[state]) {
-                bundle.guard = isOpen(bundle.guard, presence_.states[state]) ? bundle.guard : logic::always;
+                bundle.guard =
+                    isOpen(reading_.scope, bundle.guard, presence_.states[state]) ? bundle.guard : logic::always;
                 guards.push_back(bundle.guard);
                 used_.insert(bundle.actions.begin(), bundle.actions.end());
                 if (bundle.to != errorState) {
@@ -152,9 +148,9 @@ private:
 
     Formula endsWhen(StateId state) const {
         const Formula finished = process_.states[state].finished;
-        return !ends_ || presence_.ends[state] == noDesigns ? logic::never
-               : isOpen(finished, presence_.states[state])  ? finished
-                                                            : logic::always;
+        return !ends_ || presence_.ends[state] == noDesigns                ? logic::never
+               : isOpen(reading_.scope, finished, presence_.states[state]) ? finished
+                                                                           : logic::always;
     }
 
     std::string reference(StateId state) {
@@ -255,4 +251,4 @@ std::string writeProcess(const FspContext& context, model::ProcessId id, Reading
     return ProcessWriter(context, id, reading).write(name);
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

@@ -1,3 +1,4 @@
+#include "export/fsp_layout.hpp"
 #include "export/fsp_network.hpp"
 #include "export/fsp_parts.hpp"
 #include "export/presence.hpp"
@@ -7,7 +8,7 @@
 #include <algorithm>
 #include <set>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 namespace {
 
 using logic::Formula;
@@ -304,4 +305,4 @@ std::string writeProperties(const FspContext& context, const std::vector<std::st
     return PropertyWriter(context, systems, diagnostics).write();
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 Reading::Reading(const model::Network& network, std::vector<model::Decision> names, logic::DesignSpace& space,
                  logic::DesignSet designs)
@@ -34,4 +34,4 @@ std::vector<std::vector<std::size_t>> groupAlike(std::deque<Reading>& readings,
     return groups;
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

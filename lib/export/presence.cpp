@@ -4,13 +4,17 @@
 #include <map>
 #include <set>
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 using logic::DesignSet;
 using logic::noDesigns;
 
 bool isUnnamed(const model::LocalState& state) {
     return state.name.empty() || state.name.find(' ') != std::string::npos;
+}
+
+bool isOpen(logic::Scope& scope, logic::Formula guard, DesignSet given) {
+    return scope.meets(scope.space().minus(given, scope.of(guard)));
 }
 
 Presence::Presence(const model::Process& process, logic::Scope& scope) : states(process.states.size(), noDesigns) {
@@ -64,4 +68,4 @@ std::vector<Bundle> Presence::bundles(const model::Process& process, model::Stat
     return found;
 }
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

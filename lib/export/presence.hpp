@@ -3,10 +3,13 @@
 #include "logic/scope.hpp"
 #include "model/network.hpp"
 
-namespace partialmodel::writers {
+namespace partialmodel::exporting {
 
 /// Whether a state lies within a definition, so that its name only describes it.
 bool isUnnamed(const model::LocalState& state);
+
+/// Whether a guard fails in some design of the scope that is among `given`, those that get to it.
+bool isOpen(logic::Scope& scope, logic::Formula guard, logic::DesignSet given);
 
 /// The transitions from one state that differ only in their action.
 struct Bundle {
@@ -33,4 +36,4 @@ struct Presence {
     std::vector<Bundle> bundles(const model::Process& process, model::StateId from) const;
 };
 
-} // namespace partialmodel::writers
+} // namespace partialmodel::exporting

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/promela_text.hpp"
+#include "export/promela_variables.hpp"
 #include "ltl/formula.hpp"
 
 namespace partialmodel::exporting::promela {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/promela_text.hpp"
+#include "export/promela_variables.hpp"
 #include "logic/scope.hpp"
 #include "model/network.hpp"
 

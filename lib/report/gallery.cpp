@@ -68,7 +68,7 @@ Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram&
     std::string reason = fmt::format("a report has at most {} pictures", maxPictures);
     try {
         const Budget budget = designs.space.budget().withTimeLimit(maxDrawingTime);
-        writers::DotWriter writer(model, designs);
+        exporting::DotWriter writer(model, designs);
         for (const ProcessId id : std::span(small).first(std::min(small.size(), maxPictures))) {
             gallery.pictures.push_back({id, layOut(writer.process(id, classOf), budget)});
         }

@@ -65,7 +65,7 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration exporting({
+const Registration registration({
     .name = "export",
     .summary = "Write the model for LTSA, Graphviz, SPIN, a hardware checker, a SAT solver, CADP or mCRL2",
     .examples = {"pm-sat export copier.arch --format fsp -o copier.lts",

@@ -1,0 +1,33 @@
+#include "export/fsp_layout.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace partialmodel::exporting {
+
+std::string wrapped(const std::vector<std::string>& items, std::string_view separator, std::string_view indent) {
+    constexpr std::size_t lineWidth = 100;
+    std::string text;
+    std::size_t lineStart = 0;
+    for (const std::string& item : items) {
+        if (!text.empty()) {
+            text += separator;
+            if (text.size() - lineStart + item.size() > lineWidth) {
+                text.back() = '\n';
+                lineStart = text.size();
+                text += indent;
+            }
+        }
+        text += item;
+    }
+    return text;
+}
+
+std::string comment(std::string_view text) {
+    std::string line = "// " + std::string(text);
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+    return line + '\n';
+}
+
+} // namespace partialmodel::exporting
