@@ -26,6 +26,12 @@ inline Source arch(std::string text, std::vector<std::string> assumptions = {}) 
     return {{"model.arch", std::move(text)}, std::move(assumptions)};
 }
 
+/// Archface-U: a component with the methods x, y and these, and a connector over its instances a, b and T.
+inline std::string connector(const std::string& definitions, const std::string& methods = "void z();") {
+    return "interface component C { void x(); void y(); " + methods + " }\ninterface connector S (C a, C b, C T) {\n" +
+           definitions + "}\n";
+}
+
 /// Two models of one design each have strongly bisimilar state spaces, and agree on these properties.
 void expectSameMeaning(const Model& first, const Model& second, const std::vector<std::string>& properties);
 

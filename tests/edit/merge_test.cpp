@@ -53,11 +53,6 @@ TEST(MergeFsp, BlocksNothingWhereAlphabetsOrProcessesDiffer) {
                     {"safety"});
 }
 
-std::string connector(const std::string& definitions, const std::string& methods = "") {
-    return "interface component C { void x(); void y(); void z(); " + methods +
-           "}\ninterface connector S (C a, C b, C T) {\n" + definitions + "}\n";
-}
-
 const std::vector<std::string> standard{"consistency", "deadlock", "progress"};
 
 TEST(MergeArchface, PutsAnAlternativeWhereStepsDiffer) {
@@ -72,8 +67,8 @@ TEST(MergeArchface, PutsAnAlternativeWhereStepsDiffer) {
 }
 
 TEST(MergeArchface, MakesMethodsOptional) {
-    mergeFaithfully({arch(connector("T = (a.x -> a.y -> a.z);", "void spare();")),
-                     arch(connector("T = (a.x -> a.y -> a.z -> a.log);", "void log();")),
+    mergeFaithfully({arch(connector("T = (a.x -> a.y -> a.z);", "void z(); void spare();")),
+                     arch(connector("T = (a.x -> a.y -> a.z -> a.log);", "void z(); void log();")),
                      arch(connector("T = (a.x -> a.y -> a.z);"))},
                     standard);
     mergeFaithfully({arch(connector("T = (a.x);")), arch(connector("T = (a.x);"))}, standard);

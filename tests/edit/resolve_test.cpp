@@ -76,11 +76,6 @@ TEST(ResolveFsp, KeepsADecisionWhoseBranchHasAnEndThatMatters) {
     EXPECT_THAT(resolution.diagnostics.at(0).message, HasSubstr("D is decided, but kept"));
 }
 
-std::string connector(const std::string& definitions, const std::string& methods = "void z();") {
-    return "interface component C { void x(); void y(); " + methods + " }\ninterface connector S (C a, C b, C T) {\n" +
-           definitions + "}\n";
-}
-
 TEST(ResolveArchface, UnwrapsBracketsAndKeepsTheNamesOfTheOthers) {
     EXPECT_EQ(
         resolved(arch(connector("  H = (b.z);\n"

@@ -1,4 +1,5 @@
-#include "edit/rewriter.hpp"
+#include "edit/reload.hpp"
+#include "edit/resolve/rewriter.hpp"
 #include "logic/design_queries.hpp"
 #include "model/designs.hpp"
 #include "syntax/parse.hpp"
@@ -107,11 +108,11 @@ private:
     }
 
     void addAssumptions(const Fixed& fixed, edit::TextEdits& edits) {
-        const edit::Folder folder(data_.model, fixed);
+        const edit::Simplifier simplifier(data_.model, fixed);
         for (const syntax::Expression& assumption : assumptions_) {
-            if (folder.evaluate(assumption).hasOpen) {
+            if (simplifier.evaluate(assumption).hasOpen) {
                 edit::TextEdits simplified(scanner_);
-                folder.rewriteCondition(assumption, simplified);
+                simplifier.rewriteCondition(assumption, simplified);
                 rewriter_->require(bracketed(simplified.apply(assumption.span)), edits);
             }
         }
@@ -119,7 +120,7 @@ private:
 
     /// A decision may take a rule of Φ_M away with it, and then a `require` has to say what is lost.
     bool confirm(const Fixed& fixed, edit::TextEdits& edits, bool mayConstrain) {
-        model::Sources files = edit::editedFiles(edits, data_.fileCount);
+        model::Sources files = edits.applyToFiles(data_.fileCount);
         const model::PartialModel edited =
             edit::reload(data_.model.notation, files,
                          {.system = data_.options.system, .constants = data_.options.constants}, budget_);

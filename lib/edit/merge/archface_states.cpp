@@ -1,5 +1,5 @@
-#include "edit/archface_frame.hpp"
-#include "edit/overlay.hpp"
+#include "edit/merge/archface_frame.hpp"
+#include "edit/merge/overlay.hpp"
 
 #include <fmt/format.h>
 

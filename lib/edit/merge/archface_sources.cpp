@@ -1,4 +1,4 @@
-#include "edit/archface_frame.hpp"
+#include "edit/merge/archface_frame.hpp"
 
 #include <fmt/format.h>
 
@@ -188,7 +188,6 @@ Draft mergeArchfaceSources(Inputs& inputs) {
         definitions.push_back({inputs.textOf(first.input, between(first.span.begin, body.begin)),
                                inputs.textOf(first.input, body), isBehaviour});
         if (inputs.readAlike(group) && (group.size() == inputs.size() || !isBehaviour)) {
-
             continue;
         }
         // An input that lacks a behaviour does nothing. One that lacks another definition never gets there.

@@ -1,17 +1,9 @@
-#include "edit/rewriter.hpp"
+#include "edit/reload.hpp"
 
 #include "archface/load.hpp"
 #include "fsp/load.hpp"
 
 namespace partialmodel::edit {
-
-model::Sources editedFiles(const TextEdits& edits, std::size_t fileCount) {
-    model::Sources files;
-    for (model::FileId file = 0; file < fileCount; ++file) {
-        files.add(edits.scanner().sources().name(file), edits.apply(edits.scanner().whole(file)));
-    }
-    return files;
-}
 
 model::Sources filesOf(const model::Sources& sources, std::size_t fileCount) {
     model::Sources files;

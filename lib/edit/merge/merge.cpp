@@ -1,5 +1,6 @@
-#include "edit/inputs.hpp"
-#include "edit/rewriter.hpp"
+#include "edit/likeness.hpp"
+#include "edit/merge/drafts.hpp"
+#include "edit/reload.hpp"
 #include "logic/design_queries.hpp"
 #include "model/designs.hpp"
 

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "edit/likeness.hpp"
-#include "edit/text_edits.hpp"
+#include "edit/resolve/text_edits.hpp"
 
 #include <unordered_map>
 
 namespace partialmodel::edit {
 
 /// Puts the values of fixed decisions into the source of expressions, and simplifies what they settle.
-class Folder {
+class Simplifier {
 public:
-    struct Folded {
+    struct Known {
         std::optional<int> value;
         bool hasFixed = false;
         bool hasOpen = false;
@@ -20,12 +20,12 @@ public:
     };
 
     /// Of an indexed decision, all members must be fixed or none. The arguments must outlive it.
-    Folder(const model::PartialModel& model, const Fixed& fixed);
+    Simplifier(const model::PartialModel& model, const Fixed& fixed);
 
     /// From now on, the names of these parameters are no decisions.
-    void hide(const std::vector<syntax::Constant>& parameters);
+    void hide(std::span<const syntax::Constant> parameters) { hidden_ = parameters; }
 
-    Folded evaluate(const syntax::Expression& expression) const;
+    Known evaluate(const syntax::Expression& expression) const;
     /// For a guard or a constraint, of which it matters only whether it is 0.
     void rewriteCondition(const syntax::Expression& expression, TextEdits& edits) const {
         rewrite(expression, true, edits);
@@ -38,8 +38,8 @@ public:
 private:
     /// The decisions that a name may stand for: several if it has an index that is not a number.
     std::span<const logic::VariableId> decisionsOf(const syntax::Expression& name) const;
-    Folded evaluateChain(const syntax::Expression& chain) const;
-    Folded evaluateOperand(const syntax::Expression& chain, std::size_t at) const;
+    Known evaluateChain(const syntax::Expression& chain) const;
+    Known evaluateOperand(const syntax::Expression& chain, std::size_t at) const;
     void rewrite(const syntax::Expression& expression, bool asCondition, TextEdits& edits) const;
     std::string tableOf(const syntax::Expression& name, const Scanner& scanner) const;
 
@@ -47,7 +47,7 @@ private:
     const Fixed& fixed_;
     /// By name, and by the name before the indices followed by `[`.
     std::unordered_map<std::string, std::vector<logic::VariableId>> decisions_;
-    const std::vector<syntax::Constant>* hidden_ = nullptr;
+    std::span<const syntax::Constant> hidden_;
 };
 
 /// The name of an FSP decision up to and with its first `[`.

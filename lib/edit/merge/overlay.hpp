@@ -27,7 +27,6 @@ struct Overlay {
         bool operator==(const Conduct&) const = default;
     };
     struct State {
-        std::string name;
         /// For each layer that reaches it.
         std::map<std::size_t, Conduct> layers;
     };

@@ -1,4 +1,4 @@
-#include "edit/inputs.hpp"
+#include "edit/merge/inputs.hpp"
 
 #include "lts/state_space.hpp"
 

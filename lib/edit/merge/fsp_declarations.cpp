@@ -1,6 +1,6 @@
-#include "edit/fsp_declarations.hpp"
+#include "edit/merge/fsp_declarations.hpp"
 
-#include "edit/rewriter.hpp"
+#include "edit/reload.hpp"
 #include "fsp/parse.hpp"
 
 #include <fmt/core.h>

@@ -8,6 +8,12 @@ namespace partialmodel::edit {
 
 using syntax::Span;
 
+inline constexpr std::string_view blanks = " \t";
+
+inline bool isLineEnd(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
 /// Finds tokens and lines in texts that have already been parsed.
 class Scanner {
 public:
@@ -42,45 +48,6 @@ inline model::Location endOf(Span span) {
 
 inline Span between(model::Location begin, model::Location end) {
     return {begin, end.offset};
-}
-
-/// Changes to texts, which are applied all at once. They must not overlap.
-class TextEdits {
-public:
-    explicit TextEdits(Scanner& scanner) : scanner_(&scanner) {}
-
-    /// The comments within stay. A line that is left blank goes.
-    void erase(Span span);
-    /// Erases the marked items of a list, each with one separator. At least one item must stay.
-    void eraseItems(const std::vector<Span>& items, const std::vector<bool>& marked);
-    void insert(model::Location at, std::string text);
-    void replace(Span span, std::string text);
-    /// Starts a new line after the phrase that ends here.
-    void addLine(model::Location after, std::string_view indent, std::string_view text);
-
-    std::size_t size() const { return edits_.size(); }
-    /// The text of a span, with the edits that lie in it.
-    std::string apply(Span span) const;
-    Scanner& scanner() const { return *scanner_; }
-
-private:
-    struct Edit {
-        Span erased;
-        std::string inserted;
-    };
-
-    Scanner* scanner_;
-    std::vector<Edit> edits_;
-};
-
-template <class Phrase>
-std::vector<Span> spansOf(const std::vector<Phrase>& phrases) {
-    std::vector<Span> spans;
-    spans.reserve(phrases.size());
-    for (const Phrase& phrase : phrases) {
-        spans.push_back(phrase.span);
-    }
-    return spans;
 }
 
 } // namespace partialmodel::edit

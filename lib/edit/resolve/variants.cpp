@@ -1,4 +1,4 @@
-#include "edit/variants.hpp"
+#include "edit/resolve/variants.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "edit/fsp_declarations.hpp"
+#include "edit/merge/fsp_declarations.hpp"
 
 #include <fmt/format.h>
 

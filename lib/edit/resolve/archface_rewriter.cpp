@@ -1,5 +1,6 @@
-#include "edit/rewriter.hpp"
-#include "edit/variants.hpp"
+#include "edit/reload.hpp"
+#include "edit/resolve/rewriter.hpp"
+#include "edit/resolve/variants.hpp"
 
 #include <algorithm>
 
@@ -13,9 +14,10 @@ using archface::Step;
 /// Edits the definition of one variant.
 class StepEditor {
 public:
-    StepEditor(const archface::Lowering& lowering, const Variants& variants, const Folder& folder, const Fixed& fixed,
-               const Outline& outline, TextEdits& edits)
-        : lowering_(lowering), variants_(variants), folder_(folder), fixed_(fixed), outline_(outline), edits_(edits) {}
+    StepEditor(const archface::Lowering& lowering, const Variants& variants, const Simplifier& simplifier,
+               const Fixed& fixed, const Outline& outline, TextEdits& edits)
+        : lowering_(lowering), variants_(variants), simplifier_(simplifier), fixed_(fixed), outline_(outline),
+          edits_(edits) {}
 
     void edit(Outline::SiteId id) {
         const Outline::Site& site = outline_.sites[id];
@@ -74,7 +76,7 @@ private:
     void editSequence(const Outline::Site& site) {
         const Step& sequence = *site.step;
         for (const syntax::Expression& guard : sequence.guard) {
-            folder_.rewriteCondition(guard, edits_);
+            simplifier_.rewriteCondition(guard, edits_);
         }
         std::vector<bool> dropped;
         const Step* lastKept = nullptr;
@@ -104,7 +106,7 @@ private:
 
     const archface::Lowering& lowering_;
     const Variants& variants_;
-    const Folder& folder_;
+    const Simplifier& simplifier_;
     const Fixed& fixed_;
     const Outline& outline_;
     TextEdits& edits_;
@@ -126,7 +128,7 @@ public:
 
     void takeOut(Fixed& fixed, TextEdits& edits) override {
         takeOutMethods(fixed, edits);
-        const Folder folder(data_.model, fixed);
+        const Simplifier simplifier(data_.model, fixed);
         const Variants variants(lowering_, fixed, budget_);
         std::vector<bool> wasUsed(lowering_.rules.all().size());
         for (const Outline& outline : lowering_.outlines) {
@@ -136,17 +138,17 @@ public:
         }
         for (std::size_t rule = 0; rule < wasUsed.size(); ++rule) {
             if (wasUsed[rule]) {
-                editRule(rule, variants, folder, fixed, edits);
+                editRule(rule, variants, simplifier, fixed, edits);
             }
         }
         for (const archface::Requirement* requirement : lowering_.system.requirements) {
-            folder.rewriteRequirement(requirement->condition, requirement->span, edits);
+            simplifier.rewriteRequirement(requirement->condition, requirement->span, edits);
         }
         for (const syntax::FluentDefinition* fluent : lowering_.system.fluents) {
-            folder.rewrite(*fluent, edits);
+            simplifier.rewrite(*fluent, edits);
         }
         for (const syntax::AssertDefinition* assertion : lowering_.system.asserts) {
-            folder.rewrite(assertion->formula, edits);
+            simplifier.rewrite(assertion->formula, edits);
         }
     }
 
@@ -221,7 +223,7 @@ private:
         }
     }
 
-    void editRule(std::size_t id, const Variants& variants, const Folder& folder, const Fixed& fixed,
+    void editRule(std::size_t id, const Variants& variants, const Simplifier& simplifier, const Fixed& fixed,
                   TextEdits& edits) const {
         const archface::Rule& rule = lowering_.rules.all()[id];
         const std::vector<Variants::Variant> needed = variants.of(id);
@@ -233,7 +235,7 @@ private:
         const bool isInherited = rule.definedIn != &connector_;
         for (const Variants::Variant& variant : needed) {
             const auto editInto = [&](TextEdits& target) {
-                StepEditor editor(lowering_, variants, folder, fixed, *variant.example.outline, target);
+                StepEditor editor(lowering_, variants, simplifier, fixed, *variant.example.outline, target);
                 for (std::uint32_t clause = 0; clause < rule.clauses.size(); ++clause) {
                     editor.edit(variant.example.outline->copies[variant.example.id].bodies + clause);
                 }

@@ -1,4 +1,4 @@
-#include "edit/archface_frame.hpp"
+#include "edit/merge/archface_frame.hpp"
 
 #include <fmt/format.h>
 
@@ -103,7 +103,6 @@ void ArchfaceFrame::addComponents(std::size_t input) {
 }
 
 std::string ArchfaceFrame::alternative(const std::vector<std::string>& branches) const {
-
     return fmt::format("@Label(\"{}\") {{{}}}", inputs_.decision(), fmt::join(branches, ", "));
 }
 

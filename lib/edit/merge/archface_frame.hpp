@@ -1,7 +1,7 @@
 #pragma once
 
 #include "archface/lowering.hpp"
-#include "edit/inputs.hpp"
+#include "edit/merge/drafts.hpp"
 
 namespace partialmodel::edit {
 

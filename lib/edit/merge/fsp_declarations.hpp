@@ -1,6 +1,6 @@
 #pragma once
 
-#include "edit/inputs.hpp"
+#include "edit/merge/drafts.hpp"
 #include "fsp/tree.hpp"
 
 namespace partialmodel::edit {

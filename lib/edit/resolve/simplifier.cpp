@@ -1,4 +1,4 @@
-#include "edit/folder.hpp"
+#include "edit/resolve/simplifier.hpp"
 
 #include "syntax/evaluator.hpp"
 
@@ -35,7 +35,7 @@ std::vector<std::string> indicesIn(const std::string& name) {
 
 } // namespace
 
-Folder::Folder(const model::PartialModel& model, const Fixed& fixed) : model_(model), fixed_(fixed) {
+Simplifier::Simplifier(const model::PartialModel& model, const Fixed& fixed) : model_(model), fixed_(fixed) {
     for (logic::VariableId id = 0; id < model.decisions.size(); ++id) {
         const std::string& name = model.decisions[id].name;
         decisions_[name].push_back(id);
@@ -45,13 +45,9 @@ Folder::Folder(const model::PartialModel& model, const Fixed& fixed) : model_(mo
     }
 }
 
-void Folder::hide(const std::vector<syntax::Constant>& parameters) {
-    hidden_ = &parameters;
-}
-
-std::span<const logic::VariableId> Folder::decisionsOf(const Expression& name) const {
+std::span<const logic::VariableId> Simplifier::decisionsOf(const Expression& name) const {
     const auto hides = [&](const syntax::Constant& parameter) { return parameter.name.text == name.name; };
-    if (name.kind != Kind::Name || (hidden_ != nullptr && std::ranges::any_of(*hidden_, hides))) {
+    if (name.kind != Kind::Name || std::ranges::any_of(hidden_, hides)) {
         return {};
     }
     std::string key = name.operands.empty() ? name.name : familyOf(name.name);
@@ -66,7 +62,7 @@ std::span<const logic::VariableId> Folder::decisionsOf(const Expression& name) c
     return found == decisions_.end() ? std::span<const logic::VariableId>() : found->second;
 }
 
-Folder::Folded Folder::evaluate(const Expression& expression) const {
+Simplifier::Known Simplifier::evaluate(const Expression& expression) const {
     switch (expression.kind) {
     case Kind::Number:
         return {expression.number};
@@ -83,7 +79,7 @@ Folder::Folded Folder::evaluate(const Expression& expression) const {
         return evaluateChain(expression);
     case Kind::Negate:
     case Kind::Not: {
-        Folded result = evaluate(expression.operands[0]);
+        Known result = evaluate(expression.operands[0]);
         if (result.value) {
             const Operator op = expression.kind == Kind::Not ? Operator::GreaterOrEqual : Operator::Minus;
             const syntax::Outcome outcome = syntax::apply(op, 0, *result.value);
@@ -96,12 +92,12 @@ Folder::Folded Folder::evaluate(const Expression& expression) const {
     }
 }
 
-Folder::Folded Folder::evaluateChain(const Expression& chain) const {
+Simplifier::Known Simplifier::evaluateChain(const Expression& chain) const {
     const bool decisive = chain.operands[1].joinedBy == Operator::Or;
     bool decided = false;
-    Folded result;
+    Known result;
     for (std::size_t at = 0; at < chain.operands.size(); ++at) {
-        const Folded operand = evaluateOperand(chain, at);
+        const Known operand = evaluateOperand(chain, at);
         decided = decided || (isLogical(chain) && operand.is(decisive));
         result.hasFixed = result.hasFixed || operand.hasFixed;
         result.hasOpen = result.hasOpen || operand.hasOpen;
@@ -112,11 +108,11 @@ Folder::Folded Folder::evaluateChain(const Expression& chain) const {
             result.value = outcome.fault == nullptr ? std::optional(outcome.value) : std::nullopt;
         }
     }
-    return decided ? Folded{decisive ? 1 : 0, true} : result;
+    return decided ? Known{decisive ? 1 : 0, true} : result;
 }
 
 /// One side of a comparison may name a value of the other.
-Folder::Folded Folder::evaluateOperand(const Expression& chain, std::size_t at) const {
+Simplifier::Known Simplifier::evaluateOperand(const Expression& chain, std::size_t at) const {
     const Expression& operand = chain.operands[at];
     if (at < 2 && operand.kind == Kind::Name && !isLogical(chain)) {
         if (const auto other = decisionsOf(chain.operands[1 - at]); other.size() == 1) {
@@ -130,14 +126,14 @@ Folder::Folded Folder::evaluateOperand(const Expression& chain, std::size_t at) 
     return evaluate(operand);
 }
 
-void Folder::rewrite(const Expression& expression, bool asCondition, TextEdits& edits) const {
-    const Folded folded = evaluate(expression);
-    if (!folded.hasFixed) {
+void Simplifier::rewrite(const Expression& expression, bool asCondition, TextEdits& edits) const {
+    const Known known = evaluate(expression);
+    if (!known.hasFixed) {
         return;
     }
-    if (folded.value) {
-        const bool bracketed = *folded.value < 0 || edits.scanner().textOf(expression.span).starts_with('(');
-        edits.replace(expression.span, bracketed ? fmt::format("({})", *folded.value) : std::to_string(*folded.value));
+    if (known.value) {
+        const bool bracketed = *known.value < 0 || edits.scanner().textOf(expression.span).starts_with('(');
+        edits.replace(expression.span, bracketed ? fmt::format("({})", *known.value) : std::to_string(*known.value));
         return;
     }
     if (expression.kind == Kind::Name) {
@@ -161,7 +157,7 @@ void Folder::rewrite(const Expression& expression, bool asCondition, TextEdits& 
 }
 
 /// For `LEFT[i]`, an expression such as `(i == 0 || i == 2)`.
-std::string Folder::tableOf(const Expression& name, const Scanner& scanner) const {
+std::string Simplifier::tableOf(const Expression& name, const Scanner& scanner) const {
     const auto decisions = decisionsOf(name);
     const bool isBoolean =
         std::ranges::all_of(decisions, [&](logic::VariableId id) { return fixed_[id] == 0 || fixed_[id] == 1; });
@@ -181,15 +177,15 @@ std::string Folder::tableOf(const Expression& name, const Scanner& scanner) cons
     return fmt::format("({})", fmt::join(terms, isBoolean ? " || " : " + "));
 }
 
-void Folder::rewriteRequirement(const Expression& condition, Span whole, TextEdits& edits) const {
-    if (const Folded folded = evaluate(condition); folded.hasFixed && !folded.hasOpen) {
+void Simplifier::rewriteRequirement(const Expression& condition, Span whole, TextEdits& edits) const {
+    if (const Known known = evaluate(condition); known.hasFixed && !known.hasOpen) {
         edits.erase(whole);
     } else {
         rewriteCondition(condition, edits);
     }
 }
 
-void Folder::rewrite(const syntax::Ltl& formula, TextEdits& edits) const {
+void Simplifier::rewrite(const syntax::Ltl& formula, TextEdits& edits) const {
     for (const Expression& argument : formula.arguments) {
         rewrite(argument, false, edits);
     }
@@ -198,7 +194,7 @@ void Folder::rewrite(const syntax::Ltl& formula, TextEdits& edits) const {
     }
 }
 
-void Folder::rewrite(const syntax::FluentDefinition& fluent, TextEdits& edits) const {
+void Simplifier::rewrite(const syntax::FluentDefinition& fluent, TextEdits& edits) const {
     if (fluent.initially) {
         rewrite(*fluent.initially, false, edits);
     }

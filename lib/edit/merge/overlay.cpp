@@ -1,4 +1,4 @@
-#include "edit/overlay.hpp"
+#include "edit/merge/overlay.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,12 +11,8 @@ namespace {
 using model::errorState;
 using model::StateId;
 
-struct PlainState {
-    std::string name;
-    Overlay::Conduct conduct;
-};
 /// The states that a process reaches in one design, from its start.
-using Machine = std::vector<PlainState>;
+using Machine = std::vector<Overlay::Conduct>;
 
 Machine machineOf(const model::Process& process, const Layer& layer, const Budget& budget) {
     std::vector<StateId> order;
@@ -32,11 +28,11 @@ Machine machineOf(const model::Process& process, const Layer& layer, const Budge
     Machine machine;
     while (machine.size() < order.size()) {
         const StateId state = order[machine.size()];
-        machine.push_back({process.states[state].name, {{}, layer.truth(process.states[state].finished)}});
+        machine.push_back({.finished = layer.truth(process.states[state].finished)});
         for (const model::Transition& transition : process.leaving(state)) {
             budget.tick(20);
             if (layer.truth(transition.guard)) {
-                machine.back().conduct.moves.emplace(layer.letters[transition.action], numberOf(transition.to));
+                machine.back().moves.emplace(layer.letters[transition.action], numberOf(transition.to));
             }
         }
     }
@@ -64,7 +60,7 @@ struct Neighbours {
 std::vector<StateId> match(const Machine& machine, const Overlay& result, const Budget& budget) {
     Neighbours own(machine.size());
     for (StateId state = 0; state < machine.size(); ++state) {
-        own.add(state, machine[state].conduct);
+        own.add(state, machine[state]);
     }
     Neighbours known(result.states.size());
     for (StateId state = 0; state < result.states.size(); ++state) {
@@ -103,20 +99,20 @@ std::vector<StateId> match(const Machine& machine, const Overlay& result, const 
 void lay(const Machine& machine, std::size_t layer, const std::vector<Letter>& allowed, Overlay& result,
          const Budget& budget) {
     if (result.states.empty()) {
-        result.states.push_back({machine.front().name, {}});
+        result.states.emplace_back();
     }
     std::vector<StateId> images = match(machine, result, budget);
     for (StateId state = 0; state < machine.size(); ++state) {
         if (images[state] == errorState) {
             images[state] = result.states.size();
-            result.states.push_back({machine[state].name, {}});
+            result.states.emplace_back();
         }
     }
     for (StateId state = 0; state < machine.size(); ++state) {
         budget.tick(20 * (1 + allowed.size()));
         Overlay::Conduct& conduct = result.states[images[state]].layers[layer];
-        conduct.finished = machine[state].conduct.finished;
-        for (const auto& [letter, to] : machine[state].conduct.moves) {
+        conduct.finished = machine[state].finished;
+        for (const auto& [letter, to] : machine[state].moves) {
             conduct.moves.emplace(letter, to == errorState ? to : images[to]);
         }
         for (const Letter letter : allowed) {
@@ -164,8 +160,8 @@ std::vector<Overlay> overlay(const std::vector<Layer>& layers, Sharing sharing, 
                     return !own.contains(letter) && alphabets[layer].contains(letter);
                 });
             }
-            lay(process != nullptr ? machineOf(*process, layers[layer], budget) : Machine{{result.name, {{}, true}}},
-                layer, allowed, result, budget);
+            lay(process != nullptr ? machineOf(*process, layers[layer], budget) : Machine{{.finished = true}}, layer,
+                allowed, result, budget);
         }
     }
     return results;

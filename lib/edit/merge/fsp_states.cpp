@@ -1,5 +1,5 @@
-#include "edit/fsp_declarations.hpp"
-#include "edit/overlay.hpp"
+#include "edit/merge/fsp_declarations.hpp"
+#include "edit/merge/overlay.hpp"
 #include "lts/compose.hpp"
 #include "syntax/evaluator.hpp"
 

@@ -1,4 +1,5 @@
-#include "edit/rewriter.hpp"
+#include "edit/reload.hpp"
+#include "edit/resolve/rewriter.hpp"
 #include "fsp/load.hpp"
 #include "fsp/parse.hpp"
 #include "syntax/evaluator.hpp"
@@ -17,7 +18,7 @@ using Labels = std::set<std::string>;
 /// Drops the branches and arms of one process that the fixed decisions rule out.
 class Pruner {
 public:
-    Pruner(const Folder& folder, TextEdits& edits) : folder_(folder), edits_(edits) {}
+    Pruner(const Simplifier& simplifier, TextEdits& edits) : simplifier_(simplifier), edits_(edits) {}
 
     void prune(const Body& body) {
         if (!body.branches.empty()) {
@@ -34,7 +35,7 @@ private:
     void pruneBranches(const Body& body) {
         std::vector<bool> dead;
         for (const fsp::Branch& branch : body.branches) {
-            const Folder::Folded guard = branch.guard ? folder_.evaluate(*branch.guard) : Folder::Folded{1};
+            const Simplifier::Known guard = branch.guard ? simplifier_.evaluate(*branch.guard) : Simplifier::Known{1};
             dead.push_back(guard.is(false));
             if (guard.hasFixed && !guard.is(true)) {
                 noteLabels(branch);
@@ -45,7 +46,7 @@ private:
             if (guard.is(true)) {
                 edits_.erase(between(branch.span.begin, branch.actions.front().span.begin));
             } else if (branch.guard) {
-                folder_.rewriteCondition(*branch.guard, edits_);
+                simplifier_.rewriteCondition(*branch.guard, edits_);
             }
             prune(branch.next);
         }
@@ -57,7 +58,8 @@ private:
         bool settled = false;
         bool hasFixed = false;
         for (const fsp::Arm& arm : body.arms) {
-            const Folder::Folded condition = arm.condition ? folder_.evaluate(*arm.condition) : Folder::Folded{1};
+            const Simplifier::Known condition =
+                arm.condition ? simplifier_.evaluate(*arm.condition) : Simplifier::Known{1};
             dead.push_back(settled || condition.is(false));
             hasFixed = hasFixed || condition.hasFixed;
             if (hasFixed && (settled || !condition.is(true))) {
@@ -70,7 +72,7 @@ private:
             if (settled) {
                 edits_.erase(between(arm.span.begin, arm.body.span.begin));
             } else if (arm.condition) {
-                folder_.rewriteCondition(*arm.condition, edits_);
+                simplifier_.rewriteCondition(*arm.condition, edits_);
             }
             prune(arm.body);
         }
@@ -101,7 +103,7 @@ private:
         }
     }
 
-    const Folder& folder_;
+    const Simplifier& simplifier_;
     TextEdits& edits_;
 };
 
@@ -137,27 +139,26 @@ public:
 
     void takeOut(Fixed& fixed, TextEdits& edits) override {
         const Labels gone = wholeFamilies(fixed);
-        Folder folder(data_.model, fixed);
+        Simplifier simplifier(data_.model, fixed);
         std::vector<Pruned> pruned;
         for (const fsp::Declaration& declaration : declarations_) {
             budget_.tick(20);
-            const std::vector<syntax::Constant> none;
-            folder.hide(none);
+            simplifier.hide({});
             if (const auto* decision = std::get_if<fsp::DecisionDefinition>(&declaration.what)) {
                 if (gone.contains(decision->name.text + (decision->indices.parts.empty() ? "" : "["))) {
                     edits.erase(declaration.span);
                 }
             } else if (const auto* requirement = std::get_if<fsp::Requirement>(&declaration.what)) {
-                folder.rewriteRequirement(requirement->condition, declaration.span, edits);
+                simplifier.rewriteRequirement(requirement->condition, declaration.span, edits);
             } else if (const auto* fluent = std::get_if<syntax::FluentDefinition>(&declaration.what)) {
-                folder.rewrite(*fluent, edits);
+                simplifier.rewrite(*fluent, edits);
             } else if (const syntax::AssertDefinition* assertion = formulaOf(declaration)) {
-                folder.hide(assertion->parameters);
-                folder.rewrite(assertion->formula, edits);
+                simplifier.hide(assertion->parameters);
+                simplifier.rewrite(assertion->formula, edits);
             } else if (const auto* process = std::get_if<ProcessDefinition>(&declaration.what)) {
-                folder.hide(process->parameters);
+                simplifier.hide(process->parameters);
                 const std::size_t before = edits.size();
-                Pruner pruner(folder, edits);
+                Pruner pruner(simplifier, edits);
                 for (const fsp::LocalDefinition& local : process->locals) {
                     pruner.prune(local.body);
                 }
@@ -233,7 +234,7 @@ private:
 
     void restoreAlphabets(const std::vector<Pruned>& pruned, TextEdits& edits) const {
         Alphabets before = alphabetsIn(files_, pruned);
-        Alphabets after = alphabetsIn(editedFiles(edits, data_.fileCount), pruned);
+        Alphabets after = alphabetsIn(edits.applyToFiles(data_.fileCount), pruned);
         for (const Pruned& entry : pruned) {
             const auto& instances = before[entry.process->name.text];
             auto& remaining = after[entry.process->name.text];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/model_data.hpp"
-#include "edit/folder.hpp"
+#include "edit/resolve/simplifier.hpp"
 
 namespace partialmodel::edit {
 
@@ -24,12 +24,5 @@ public:
 /// The arguments must outlive the result.
 std::unique_ptr<Rewriter> fspRewriter(const Model::Data& data, const Budget& budget);
 std::unique_ptr<Rewriter> archfaceRewriter(const Model::Data& data, Scanner& scanner, const Budget& budget);
-
-/// The first `fileCount` sources, as edited.
-model::Sources editedFiles(const TextEdits& edits, std::size_t fileCount);
-/// The first `fileCount` sources.
-model::Sources filesOf(const model::Sources& sources, std::size_t fileCount);
-model::PartialModel reload(model::Notation notation, model::Sources files, const LoadOptions& options,
-                           const Budget& budget);
 
 } // namespace partialmodel::edit
