@@ -145,12 +145,14 @@ public:
             names[circuit.variableOf(latch.bit)].clear();
         }
         for (model::ActionId action = 0; action < circuit.fires.size(); ++action) {
+            budget_.tick(50);
             if (circuit.fires[action] != logic::never) {
                 names[circuit.variableOf(circuit.fires[action])] =
                     "action " + jsonString(question_.task.network().actions[action].label());
             }
         }
         for (std::size_t id = chosen_.size(); id < bits_.size(); ++id) {
+            budget_.tick(20);
             if (!names[id].empty()) {
                 bits_[id] = {graph_.input(names[id])};
             }

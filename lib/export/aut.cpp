@@ -1,5 +1,6 @@
 #include "export/aut.hpp"
 
+#include "export/json_string.hpp"
 #include "lts/state_space.hpp"
 
 #include <fmt/core.h>
@@ -7,6 +8,14 @@
 namespace partialmodel::exporting {
 
 std::string writeAut(const model::PartialModel& model, const Budget& budget) {
+    for (const model::Action& action : model.network.actions) {
+        if (action.visibility == model::Visibility::Visible &&
+            action.name.find_first_of("\"\r\n") != std::string::npos) {
+            throw InputError(fmt::format("AUT has no way to write the quotation mark or line end in the action {}; "
+                                         "rename it",
+                                         jsonString(action.name)));
+        }
+    }
     lts::Labels labels;
     const lts::Lts space =
         lts::stateSpace(model.network, model.modifier, lts::onlyDesign(model, budget), labels, budget);

@@ -155,6 +155,7 @@ std::optional<std::string> ConditionText::asCount(DesignSet designs, const std::
     const std::string sum = fmt::format("{}", fmt::join(terms, " + "));
     std::vector<std::string> cases;
     for (auto first = std::ranges::find(left, logic::allDesigns); first != left.end();) {
+        space.budget().tick(terms.size());
         const auto last = std::find(first, left.end(), logic::noDesigns);
         const auto low = first - left.begin();
         const auto high = last - left.begin() - 1;

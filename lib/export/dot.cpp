@@ -83,11 +83,13 @@ std::string DotWriter::guardLine(logic::Formula guard, DesignSet given, std::str
 std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
     const model::Process& process = model_.network.processes[id];
     const Presence presence(process, scope_);
+    const Budget& budget = scope_.space().budget();
     const auto node = [&](model::StateId state) {
         return state == model::errorState ? fmt::format("p{}_error", id) : fmt::format("p{}_{}", id, state);
     };
     std::string text = fmt::format("    p{}_start [shape=point, width=0.1];\n", id);
     for (model::StateId state = 0; state < process.states.size(); ++state) {
+        budget.tick(50);
         if (presence.states[state] == noDesigns) {
             continue;
         }
@@ -100,6 +102,7 @@ std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
                             look(presence.states[state], classOf));
     }
     const auto arrow = [&](const std::string& from, model::StateId to, const std::string& label, DesignSet designs) {
+        budget.tick(50 + label.size());
         text += fmt::format("    {} -> {} [label={}{}];\n", from, node(to), quote(label), look(designs, classOf));
     };
     for (std::size_t at = 0; at < process.starts.size(); ++at) {
@@ -110,7 +113,7 @@ std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
     }
     DesignSet failing = noDesigns;
     for (model::StateId state = 0; state < process.states.size(); ++state) {
-        for (const Bundle& bundle : presence.bundles(process, state)) {
+        for (const Bundle& bundle : presence.bundles(process, state, budget)) {
             const std::string guard = guardLine(bundle.guard, presence.states[state], "when");
             std::string label;
             for (std::size_t at = 0; at < bundle.actions.size(); ++at) {

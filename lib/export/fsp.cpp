@@ -136,7 +136,7 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
                                   designs.space.only(design));
         }
     }
-    const FspLabels labels(model.network, ranksInternals(model.network));
+    const FspLabels labels(model.network, ranksInternals(model.network), budget);
     const FspContext context{model, labels, decisionNames, picker ? &*picker : nullptr, readings};
 
     NameTable names = NameTable::ofProcesses();
@@ -154,6 +154,7 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
     result.text += defineProcesses(context, names, members);
     section(writeProperties(context, systems, result.diagnostics));
     for (std::size_t at = 0; at < readings.size(); ++at) {
+        budget.tick(50 * (model.decisions.size() + model.network.actions.size()));
         section((listed.empty() ? "" : describeDesign(model, listed[at])) +
                 writeComposite(model, labels, members[at], systems[at], names));
     }

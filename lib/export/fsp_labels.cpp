@@ -40,13 +40,14 @@ public:
     }
 
     /// Parts that are fine as they are choose first. Returns the names that first parts took.
-    NameTable spell() {
+    NameTable spell(const Budget& budget) {
         NameTable firstParts;
         for (const Node& parent : nodes_) {
             NameTable later;
             NameTable& names = parent.label.empty() ? firstParts : later;
             for (const bool fine : {true, false}) {
                 for (const auto& [part, child] : parent.children) {
+                    budget.tick(30);
                     if (isNumber(part)) {
                         nodes_[child].label = fmt::format("{}[{}]", parent.label, part);
                     } else if ((lowerName(part) == part && !isReserved(part)) == fine) {
@@ -81,15 +82,16 @@ std::vector<std::string_view> prefixesOf(std::string_view label) {
 
 } // namespace
 
-FspLabels::FspLabels(const model::Network& network, bool shareInternals)
+FspLabels::FspLabels(const model::Network& network, bool shareInternals, const Budget& budget)
     : actions_(network.actions), private_(actions_.size()) {
     LabelTree tree;
     std::vector<std::size_t> nodes;
     nodes.reserve(actions_.size());
     for (const model::Action& action : actions_) {
+        budget.tick(100);
         nodes.push_back(action.visibility == Visibility::Internal ? 0 : tree.add(action.name));
     }
-    NameTable firstParts = tree.spell();
+    NameTable firstParts = tree.spell(budget);
     privatePrefix_ = firstParts.claim("internal");
     sharedPrefix_ = firstParts.claim("inner");
     unused_ = firstParts.claim("never");
@@ -97,6 +99,7 @@ FspLabels::FspLabels(const model::Network& network, bool shareInternals)
     const auto participants = network.participants();
     NameTable sharedNames;
     for (ActionId action = 0; action < actions_.size(); ++action) {
+        budget.tick(20);
         const std::string& name = actions_[action].name;
         if (actions_[action].visibility != Visibility::Internal) {
             labels_.push_back(tree.label(nodes[action]));

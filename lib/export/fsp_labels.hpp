@@ -12,7 +12,7 @@ namespace partialmodel::exporting {
 class FspLabels {
 public:
     /// An internal action of one process alone is hidden in that process, unless `shareInternals`.
-    FspLabels(const model::Network& network, bool shareInternals);
+    FspLabels(const model::Network& network, bool shareInternals, const Budget& budget);
 
     const std::string& operator[](model::ActionId action) const { return labels_[action]; }
     /// One label as it is, and several in braces, on lines that start with `indent`.

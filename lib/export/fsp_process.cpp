@@ -25,11 +25,12 @@ class ProcessWriter {
 public:
     ProcessWriter(const FspContext& context, model::ProcessId id, Reading& reading)
         : context_(context), process_(context.model.network.processes[id]), labels_(context.labels), reading_(reading),
-          presence_(process_, reading.scope), ends_(reading.ends && process_.mustFinish),
+          budget_(reading.scope.space().budget()), presence_(process_, reading.scope),
+          ends_(reading.ends && process_.mustFinish),
           waits_(context.picker != nullptr && id + 1 < context.model.network.processes.size()),
           arrivals_(process_.states.size()), names_(process_.states.size()) {
         for (StateId state = 0; state < process_.states.size(); ++state) {
-            bundles_.push_back(presence_.bundles(process_, state));
+            bundles_.push_back(presence_.bundles(process_, state, budget_));
         }
     }
 
@@ -69,6 +70,7 @@ private:
         for (StateId state = 0; state < bundles_.size(); ++state) {
             std::vector<ActionId> offered;
             for (const Bundle& bundle : bundles_[state]) {
+                budget_.tick(5 * bundle.actions.size());
                 offered.insert(offered.end(), bundle.actions.begin(), bundle.actions.end());
                 if (isOpen(reading_.scope, bundle.guard, presence_.states[state])) {
                     return false;
@@ -95,6 +97,7 @@ private:
         for (StateId state = 0; state < bundles_.size(); ++state) {
             std::erase_if(bundles_[state], [&](const Bundle& bundle) { return asProperty && bundle.to == errorState; });
             for (Bundle& bundle : bundles_[state]) {
+                budget_.tick(10 * bundle.actions.size());
                 bundle.guard =
                     isOpen(reading_.scope, bundle.guard, presence_.states[state]) ? bundle.guard : logic::always;
                 guards.push_back(bundle.guard);
@@ -194,7 +197,7 @@ private:
         std::vector<std::string> branches;
         std::size_t length = names_[state].size();
         for (const Bundle& bundle : bundles_[state]) {
-            reading_.scope.space().budget().tick(50);
+            budget_.tick(50 + 10 * bundle.actions.size());
             length += branches.emplace_back(branch(bundle)).size();
         }
         constexpr std::size_t longestOneLiner = 80;
@@ -226,6 +229,7 @@ private:
     const model::Process& process_;
     const FspLabels& labels_;
     Reading& reading_;
+    const Budget& budget_;
     Presence presence_;
     bool ends_;
     /// Whether it first listens to the picker.

@@ -57,7 +57,7 @@ public:
     PropertyWriter(const FspContext& context, const std::vector<std::string>& systems,
                    std::vector<Diagnostic>& diagnostics)
         : context_(context), model_(context.model), labels_(context.labels), systems_(systems),
-          diagnostics_(diagnostics) {}
+          diagnostics_(diagnostics), budget_(context.readings.front().scope.space().budget()) {}
 
     std::string write() {
         // The properties choose their names before the fluents do, since users ask for them by name.
@@ -107,6 +107,7 @@ private:
             return model_.network.actions[action].visibility == model::Visibility::Internal;
         };
         for (const Progress::Goal& goal : progress.goals) {
+            budget_.tick(50 + 10 * goal.actions.size());
             if (std::ranges::any_of(goal.actions, isInternal) || canFinish(goal)) {
                 warn(fmt::format("{} is left out for {}: FSP has no progress property that is met by {}",
                                  property_->name, goal.name, canFinish(goal) ? "finishing" : "an internal action"));
@@ -180,6 +181,7 @@ private:
     std::string textOf(const Temporal& formula, Reading& reading) {
         std::vector<std::string> texts;
         for (const Temporal::Node& node : formula.nodes) {
+            budget_.tick(20 + 10 * node.actions.size());
             if (node.op == Op::Rigid) {
                 texts.push_back(rigid(node.condition, reading));
             } else if (node.op == Op::Fluent) {
@@ -190,7 +192,7 @@ private:
                 std::vector<std::string> operands;
                 operands.reserve(node.operands.size());
                 for (const std::uint32_t operand : node.operands) {
-                    operands.push_back(checked(texts[operand], reading));
+                    operands.push_back(checked(texts[operand]));
                 }
                 texts.push_back(combine(node.op, operands));
             }
@@ -215,8 +217,8 @@ private:
                            fluent(follows, reading), value);
     }
 
-    const std::string& checked(const std::string& operand, const Reading& reading) const {
-        reading.scope.space().budget().tick(operand.size());
+    const std::string& checked(const std::string& operand) const {
+        budget_.tick(operand.size());
         if (operand.size() > maxConditionLength) {
             model_.sources.fail(property_->where, fmt::format("as FSP, {} is longer than the limit of {} characters",
                                                               property_->name, maxConditionLength));
@@ -236,7 +238,7 @@ private:
         for (const Formula node : formulas.cone(std::array{condition})) {
             std::vector<std::string> operands;
             for (const Formula operand : formulas.operands(node)) {
-                operands.push_back(checked(written(operand), reading));
+                operands.push_back(checked(written(operand)));
             }
             texts[node.node()] = formulas.isAtom(node) ? picked(formulas.atom(node)) : combine(Op::And, operands);
         }
@@ -268,6 +270,7 @@ private:
     }
 
     std::string define(const model::Fluent& definition, const std::string& initially) {
+        budget_.tick(10 * (definition.initiating.size() + definition.terminating.size()));
         const std::string body = fmt::format(
             "<{}, {}>{}",
             definition.initiating.empty() ? labels_.unused() + ".starts" : labels_.choice(definition.initiating),
@@ -289,6 +292,7 @@ private:
     const FspLabels& labels_;
     const std::vector<std::string>& systems_;
     std::vector<Diagnostic>& diagnostics_;
+    const Budget& budget_;
     const Property* property_ = nullptr;
     NameTable names_ = NameTable::ofProperties();
     /// From a fluent's own name and its definition to the name that it was written under.

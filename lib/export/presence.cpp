@@ -53,10 +53,12 @@ bool Presence::hasEnd() const {
     return std::ranges::any_of(ends, [](DesignSet designs) { return designs != noDesigns; });
 }
 
-std::vector<Bundle> Presence::bundles(const model::Process& process, model::StateId from) const {
+std::vector<Bundle> Presence::bundles(const model::Process& process, model::StateId from, const Budget& budget) const {
+    budget.tick();
     std::vector<Bundle> found;
     std::map<std::pair<model::StateId, DesignSet>, std::size_t> places;
     for (const model::Transition& transition : process.leaving(from)) {
+        budget.tick(10);
         if (const DesignSet designs = transitions[&transition - process.transitions.data()]; designs != noDesigns) {
             const auto [place, fresh] = places.try_emplace({transition.to, designs}, found.size());
             if (fresh) {

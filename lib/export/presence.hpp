@@ -33,7 +33,7 @@ struct Presence {
 
     bool hasEnd() const;
     /// Those that some design has.
-    std::vector<Bundle> bundles(const model::Process& process, model::StateId from) const;
+    std::vector<Bundle> bundles(const model::Process& process, model::StateId from, const Budget& budget) const;
 };
 
 } // namespace partialmodel::exporting

@@ -70,6 +70,7 @@ Texts Processes::start() {
         Text value = "0";
         for (const Start& start : network_.processes[id].starts) {
             if (start.state != 0) {
+                scope_.space().budget().tick(20 + value.size() / 16);
                 value = conditional(conditions_.of(scope_.simplify(start.guard)), std::to_string(start.state), value);
             }
         }
@@ -132,6 +133,7 @@ std::vector<Step> Processes::steps(ProcessId firstObserver) {
         }
     }
     for (ActionId action = 0; action < steps.size(); ++action) {
+        scope_.space().budget().tick(50);
         steps[action].guard = all(tests[action].moves);
         tests[action].offers.push_back(any(tests[action].fails));
         steps[action].failure = all(tests[action].offers);
@@ -147,6 +149,7 @@ Text Processes::offers(const Variable& state, const Transitions& transitions) {
     }
     Texts cases;
     for (auto& [guard, states] : sources) {
+        scope_.space().budget().tick(50 + 20 * states.size());
         cases.push_back(all({state.isIn(logic::unite(std::move(states))), conditions_.of(guard)}));
     }
     return any(cases);
@@ -171,11 +174,13 @@ bool Processes::isDeterministic(const Transitions& transitions) {
 Text Processes::successor(const Variable& state, const Transitions& transitions) {
     std::vector<Outcome> outcomes;
     for (const Transition& t : transitions) {
+        scope_.space().budget().tick(20);
         if (outcomes.empty() || outcomes.back().from != t.from) {
             outcomes.push_back({t.from, std::to_string(t.to), stride(state, t.from, t.to)});
         } else {
             const Text guard = conditions_.of(t.guard);
             Outcome& outcome = outcomes.back();
+            scope_.space().budget().tick(outcome.absolute.size() / 8);
             outcome.absolute = conditional(guard, std::to_string(t.to), outcome.absolute);
             outcome.relative = conditional(guard, stride(state, t.from, t.to), outcome.relative);
         }

@@ -65,10 +65,11 @@ Text conditional(const Text& condition, const Text& then, const Text& otherwise)
 
 Text indented(const Text& lines) {
     Text text;
-    for (const char c : lines) {
-        text += c;
-        text += c == '\n' ? "   " : "";
+    std::size_t done = 0;
+    for (std::size_t end = 0; (end = lines.find('\n', done)) != Text::npos; done = end + 1) {
+        text.append(lines, done, end - done).append("\n   ");
     }
+    text.append(lines, done);
     return text;
 }
 

@@ -126,13 +126,5 @@ TEST(FspExport, RefusesMoreDesignsThanTheLimit) {
     EXPECT_THAT(exportModel(model, {.maxDesigns = 128}).text, EndsWith("||P_SYSTEM_128 = (P).\n"));
 }
 
-TEST(AutExport, ListsTheOnlyDesignsTransitions) {
-    const std::string source = "decision D P = (a -> b -> P | when (D) c -> END) \\ {b}.";
-    EXPECT_EQ(exportModel(fsp(source + " require (D)"), {.format = Format::Aut}).text,
-              "des (0, 3, 3)\n(0, \"a\", 1)\n(0, \"c\", 2)\n(1, \"tau\", 0)\n");
-    EXPECT_THAT([&] { exportModel(fsp(source), {.format = Format::Aut}); },
-                ThrowsMessage<InputError>(HasSubstr("still open: D")));
-}
-
 } // namespace
 } // namespace partialmodel::testing

@@ -1,4 +1,5 @@
 #include "checking.hpp"
+#include "output.hpp"
 
 #include <partialmodel/export.hpp>
 
@@ -58,6 +59,7 @@ ExportOptions exportOptions(const Invocation& invocation) {
 }
 
 ExitCode run(const Invocation& invocation) {
+    refuseToReplaceModel(invocation, "export");
     const ExportOptions options = exportOptions(invocation);
     const Exported exported = exportModel(invocation.load(), options, invocation.control());
     invocation.warn(exported.diagnostics);

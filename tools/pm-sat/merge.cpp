@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "output.hpp"
 
 #include <partialmodel/edit.hpp>
 
@@ -8,6 +9,7 @@ namespace {
 using namespace partialmodel;
 
 ExitCode run(const Invocation& invocation) {
+    refuseToReplaceModel(invocation, "merged model");
     std::vector<Model> models;
     for (const std::string& file : invocation.values("FILE")) {
         models.push_back(Model::load({file}, invocation.loadOptions(), invocation.control()));

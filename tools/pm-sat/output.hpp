@@ -1,0 +1,10 @@
+#pragma once
+
+#include "command.hpp"
+
+namespace pmsat {
+
+/// Throws `InputError` if `--output` is one of the FILE arguments, by any name. `product` is such as "export".
+void refuseToReplaceModel(const Invocation& invocation, std::string_view product);
+
+} // namespace pmsat
