@@ -1,6 +1,7 @@
 #include "api/model_data.hpp"
 #include "archface/random_steps.hpp"
 #include "edit/meaning.hpp"
+#include "edit/resolve/in_place.hpp"
 #include "support/files.hpp"
 #include "support/random_model.hpp"
 
@@ -169,6 +170,31 @@ TEST(ResolveCommand, MakesAMaybeTrueAndReplacesOnlyOnRequest) {
     EXPECT_EQ(runPmSat({"resolve", file, "--to-hold", "deadlock", "--in-place"}).exitCode, 0);
     EXPECT_EQ(readFile(file), printed.out);
     EXPECT_EQ(runPmSat({"check", file, "--property", "deadlock"}).exitCode, 0);
+}
+
+TEST(ResolveCommand, ReplacesNoFileUnlessItCanReplaceAll) {
+    const ScratchDir folder;
+    const std::string declaring = folder.write("a.fsp", "decision D\n");
+    const std::string text = "P = (when (D) a -> P). // " + std::string(100'000, '.');
+    const std::string testing = folder.write("b.fsp", text);
+    // The limit on a file's size stands in for a full disk.
+    const Output output =
+        runProgram({"sh", "-c", R"(trap "" XFSZ; ulimit -f 8; exec "$0" "$@")", binaryDir() / "bin/pm-sat", "resolve",
+                    declaring, testing, "--assume", "D", "--in-place"});
+    EXPECT_EQ(output.exitCode, 2);
+    EXPECT_THAT(output.err, HasSubstr("b.fsp: error: cannot write"));
+    EXPECT_EQ(readFile(declaring), "decision D\n");
+    EXPECT_EQ(readFile(testing), text);
+}
+
+TEST(Resolve, KeepsAnEditThatWasSavedMeanwhile) {
+    const ScratchDir folder;
+    const std::string file = folder.write("p.fsp", "decision D P = (when (D) a -> P).");
+    const Model model = Model::load({file}, {.assumptions = {"D"}});
+    const Resolution resolution = resolve(model);
+    folder.write("p.fsp", "decision D P = (when (D) b -> P).");
+    EXPECT_THROW(edit::replaceSources(model, resolution), InputError);
+    EXPECT_EQ(readFile(file), "decision D P = (when (D) b -> P).");
 }
 
 TEST(Resolve, RewritesEachOfSeveralFilesAndJoinsThem) {

@@ -1,5 +1,8 @@
 #include "command.hpp"
 
+#include "edit/resolve/in_place.hpp"
+#include "watchdog.hpp"
+
 #include <partialmodel/edit.hpp>
 
 #include <fmt/core.h>
@@ -22,10 +25,11 @@ ExitCode reportObstacle(const Invocation& invocation, const Result& obstacle) {
     return isFalse ? ExitCode::Refuted : ExitCode::Unknown;
 }
 
-void replaceFiles(const Invocation& invocation, const Resolution& resolution) {
+void replaceFiles(const Invocation& invocation, const Model& model, const Resolution& resolution) {
+    Watchdog::dismiss();
+    edit::replaceSources(model, resolution);
     Json changed = Json::array();
     for (const SourceText& file : resolution.changed) {
-        writeFile(file.name, file.text);
         changed.push_back(file.name);
     }
     if (invocation.wantsJson()) {
@@ -37,8 +41,9 @@ ExitCode run(const Invocation& invocation) {
     if (invocation.has("--in-place") && invocation.has("--output")) {
         throw InputError("give --in-place or --output, but not both");
     }
+    const Model model = invocation.load();
     const Resolution resolution =
-        resolve(invocation.load(),
+        resolve(model,
                 {.toHold = invocation.values("--to-hold"),
                  .fairness = invocation.text("--fairness") == "none" ? Fairness::None : Fairness::Choice},
                 invocation.control());
@@ -47,7 +52,7 @@ ExitCode run(const Invocation& invocation) {
     }
     invocation.warn(resolution.diagnostics);
     if (invocation.has("--in-place")) {
-        replaceFiles(invocation, resolution);
+        replaceFiles(invocation, model, resolution);
     } else {
         invocation.deliver(resolution.text);
     }

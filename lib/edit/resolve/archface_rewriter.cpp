@@ -128,7 +128,7 @@ public:
 
     void takeOut(Fixed& fixed, TextEdits& edits) override {
         takeOutMethods(fixed, edits);
-        const Simplifier simplifier(data_.model, fixed);
+        const Simplifier simplifier(data_.model, fixed, budget_);
         const Variants variants(lowering_, fixed, budget_);
         std::vector<bool> wasUsed(lowering_.rules.all().size());
         for (const Outline& outline : lowering_.outlines) {
@@ -234,6 +234,9 @@ private:
         }
         const bool isInherited = rule.definedIn != &connector_;
         for (const Variants::Variant& variant : needed) {
+            for (const archface::Definition* clause : rule.clauses) {
+                budget_.tick(clause->span.end - clause->span.begin.offset);
+            }
             const auto editInto = [&](TextEdits& target) {
                 StepEditor editor(lowering_, variants, simplifier, fixed, *variant.example.outline, target);
                 for (std::uint32_t clause = 0; clause < rule.clauses.size(); ++clause) {

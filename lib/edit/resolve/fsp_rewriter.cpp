@@ -139,7 +139,7 @@ public:
 
     void takeOut(Fixed& fixed, TextEdits& edits) override {
         const Labels gone = wholeFamilies(fixed);
-        Simplifier simplifier(data_.model, fixed);
+        Simplifier simplifier(data_.model, fixed, budget_);
         std::vector<Pruned> pruned;
         for (const fsp::Declaration& declaration : declarations_) {
             budget_.tick(20);

@@ -108,7 +108,7 @@ private:
     }
 
     void addAssumptions(const Fixed& fixed, edit::TextEdits& edits) {
-        const edit::Simplifier simplifier(data_.model, fixed);
+        const edit::Simplifier simplifier(data_.model, fixed, budget_);
         for (const syntax::Expression& assumption : assumptions_) {
             if (simplifier.evaluate(assumption).hasOpen) {
                 edit::TextEdits simplified(scanner_);

@@ -35,8 +35,10 @@ std::vector<std::string> indicesIn(const std::string& name) {
 
 } // namespace
 
-Simplifier::Simplifier(const model::PartialModel& model, const Fixed& fixed) : model_(model), fixed_(fixed) {
+Simplifier::Simplifier(const model::PartialModel& model, const Fixed& fixed, const Budget& budget)
+    : model_(model), fixed_(fixed), budget_(budget) {
     for (logic::VariableId id = 0; id < model.decisions.size(); ++id) {
+        budget.tick(20);
         const std::string& name = model.decisions[id].name;
         decisions_[name].push_back(id);
         if (const std::string family = familyOf(name); family != name) {
@@ -63,6 +65,7 @@ std::span<const logic::VariableId> Simplifier::decisionsOf(const Expression& nam
 }
 
 Simplifier::Known Simplifier::evaluate(const Expression& expression) const {
+    budget_.tick(10);
     switch (expression.kind) {
     case Kind::Number:
         return {expression.number};
@@ -71,6 +74,7 @@ Simplifier::Known Simplifier::evaluate(const Expression& expression) const {
         if (decisions.empty() || !fixed_[decisions.front()]) {
             return {.hasOpen = !decisions.empty()};
         }
+        budget_.tick(decisions.size());
         const std::optional<int> first = fixed_[decisions.front()];
         const bool agree = std::ranges::all_of(decisions, [&](logic::VariableId id) { return fixed_[id] == first; });
         return {agree ? first : std::nullopt, true};
@@ -163,6 +167,7 @@ std::string Simplifier::tableOf(const Expression& name, const Scanner& scanner) 
         std::ranges::all_of(decisions, [&](logic::VariableId id) { return fixed_[id] == 0 || fixed_[id] == 1; });
     std::vector<std::string> terms;
     for (const logic::VariableId id : decisions) {
+        budget_.tick(50);
         const std::vector<std::string> values = indicesIn(model_.decisions[id].name);
         std::vector<std::string> tests;
         for (std::size_t at = 0; at < values.size() && at < name.operands.size(); ++at) {

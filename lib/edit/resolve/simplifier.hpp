@@ -20,7 +20,7 @@ public:
     };
 
     /// Of an indexed decision, all members must be fixed or none. The arguments must outlive it.
-    Simplifier(const model::PartialModel& model, const Fixed& fixed);
+    Simplifier(const model::PartialModel& model, const Fixed& fixed, const Budget& budget);
 
     /// From now on, the names of these parameters are no decisions.
     void hide(std::span<const syntax::Constant> parameters) { hidden_ = parameters; }
@@ -45,6 +45,7 @@ private:
 
     const model::PartialModel& model_;
     const Fixed& fixed_;
+    const Budget& budget_;
     /// By name, and by the name before the indices followed by `[`.
     std::unordered_map<std::string, std::vector<logic::VariableId>> decisions_;
     std::span<const syntax::Constant> hidden_;

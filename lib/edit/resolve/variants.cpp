@@ -137,6 +137,7 @@ void Variants::name() {
     }
     examples_.assign(rules.size(), {});
     for (const std::size_t at : order) {
+        budget_.tick(20);
         std::string& name = names_[nodes_[at].variant];
         if (!name.empty()) {
             continue;
