@@ -19,23 +19,22 @@ public:
     Bisimulation(Likeness& owner, const Process& first, const Process& second)
         : owner_(owner), space_(owner.space_), first_(first), second_(second) {}
 
-    DesignSet designs() {
+    /// Unlike processes can have as many pairs as the square of their states. A pair that is not linked yet counts as
+    /// alike, so a difference is certain as soon as it shows, and it is looked for whenever the pairs have doubled.
+    bool holdsIn(DesignSet designs) {
         pairOf(beforeStart, beforeStart);
-        for (std::size_t at = 0; at < pairs_.size(); ++at) {
-            link(at);
-        }
-        std::set<std::size_t, std::greater<>> doubted;
-        for (std::size_t at = 0; at < pairs_.size(); ++at) {
-            doubted.insert(at);
-        }
-        while (!doubted.empty()) {
-            Pair& pair = pairs_[doubted.extract(doubted.begin()).value()];
-            if (const DesignSet narrowed = narrow(pair); narrowed != pair.alike) {
-                pair.alike = narrowed;
-                doubted.insert(pair.sources.begin(), pair.sources.end());
+        for (std::size_t linked = 0; linked < pairs_.size();) {
+            std::set<std::size_t, std::greater<>> doubted;
+            for (const std::size_t goal = 2 * linked + 64; linked < std::min(goal, pairs_.size()); ++linked) {
+                link(linked);
+                doubted.insert(linked);
+            }
+            settle(doubted);
+            if (!space_.includes(pairs_.front().alike, designs)) {
+                return false;
             }
         }
-        return pairs_.front().alike;
+        return true;
     }
 
 private:
@@ -86,6 +85,7 @@ private:
                 moves.push_back({side.letters[transition.action], transition.to, owner_.setOf(side, transition.guard)});
             }
         }
+        space_.budget().tick(10 + 10 * moves.size());
         std::ranges::sort(moves, {}, &Move::letter);
         return moves;
     }
@@ -114,6 +114,17 @@ private:
             }
         }
         pairs_[at].challenges = std::move(challenges);
+    }
+
+    void settle(std::set<std::size_t, std::greater<>>& doubted) {
+        while (!doubted.empty()) {
+            Pair& pair = pairs_[doubted.extract(doubted.begin()).value()];
+            space_.budget().tick(10 + pair.challenges.size());
+            if (const DesignSet narrowed = narrow(pair); narrowed != pair.alike) {
+                pair.alike = narrowed;
+                doubted.insert(pair.sources.begin(), pair.sources.end());
+            }
+        }
     }
 
     DesignSet narrow(const Pair& pair) {
@@ -187,6 +198,7 @@ void Likeness::spellActions() {
     std::map<std::tuple<std::string_view, model::Visibility, bool>, std::uint32_t> letters;
     for (Side* side : {&first_, &second_}) {
         for (const model::Action& action : side->model.network.actions) {
+            space_.budget().tick(30);
             side->letters.push_back(
                 letters.try_emplace({action.name, action.visibility, action.urgent}, letters.size()).first->second);
         }
@@ -222,6 +234,7 @@ bool Likeness::canEnd(const Side& side) {
         std::vector<bool> seen(process.states.size());
         std::vector<StateId> pending;
         const auto visit = [&](StateId state, Formula guard) {
+            space_.budget().tick(2);
             if (state != model::errorState && !seen[state] && setOf(side, guard) != logic::noDesigns) {
                 seen[state] = true;
                 pending.push_back(state);
@@ -245,7 +258,8 @@ bool Likeness::canEnd(const Side& side) {
 }
 
 bool Likeness::sameBehaviour() {
-    const auto sharedLetters = [](const Side& side, const Process& process) {
+    const auto sharedLetters = [&](const Side& side, const Process& process) {
+        space_.budget().tick(10 * process.alphabet.size());
         std::set<std::uint32_t> letters;
         for (const model::ActionId action : process.alphabet) {
             if (side.shared[action]) {
@@ -274,16 +288,16 @@ bool Likeness::sameBehaviour() {
     for (const auto& entry : seconds) {
         firsts.try_emplace(entry.first, &absent);
     }
-    std::vector<DesignSet> alike;
+    const DesignSet designs = designsOfFirst();
     for (const auto& [name, first] : firsts) {
         const Process& second = *seconds.try_emplace(name, &absent).first->second;
         if ((ends && first->mustFinish != second.mustFinish) ||
-            sharedLetters(first_, *first) != sharedLetters(second_, second)) {
+            sharedLetters(first_, *first) != sharedLetters(second_, second) ||
+            !Bisimulation(*this, *first, second).holdsIn(designs)) {
             return false;
         }
-        alike.push_back(Bisimulation(*this, *first, second).designs());
     }
-    return space_.includes(space_.all(std::move(alike)), designsOfFirst());
+    return true;
 }
 
 bool Likeness::sameConsistency() {

@@ -97,6 +97,40 @@ TEST(Merge, RefusesWhatItCannotExpress) {
                 HasSubstr("a would be a thread in one design and a protocol in another"));
 }
 
+TEST(MergeFsp, NeedsNoPairOfEveryTwoStatesToSeeThatModelsDiffer) {
+    const auto ring = [](const std::string& size) {
+        return fsp("const N = " + size + " P = C[0], C[i:0..N-1] = (up -> C[(i+1) % N] | when (i == 0) zero -> P).")
+            .model();
+    };
+    const Merger merger = merge({ring("4000"), ring("4001")}, {.memoryLimit = std::size_t{1} << 30U});
+    EXPECT_THAT(merger.diagnostics.at(0).message, HasSubstr("merged state by state"));
+}
+
+TEST(Merge, WritesOutTheValuesThatConstantsWereGiven) {
+    const auto mergedWithN2 = [](const Source& first, const Source& second) {
+        const LoadOptions options{.constants = {{"N", 2}}};
+        return merge({Model::parse({first.file}, options), Model::parse({second.file}, options)}).text;
+    };
+    const std::string common = "const N = 1 assert LOW = []!a[N]\n";
+    for (const char* other : {"P = (a[N] -> b -> P).", "Q = (a[N] -> Q). R = (b -> R). ||P = (Q || R)."}) {
+        const std::string text = mergedWithN2(fsp(common + "P = (a[N] -> P)."), fsp(common + other));
+        EXPECT_EQ(check(fsp(text).model(), {.properties = {"LOW"}}).results.at(0).verdict, Verdict::False) << text;
+    }
+    EXPECT_THAT(mergedWithN2(arch(connector("const N = 1; T = (when (N == 2) a.x);")),
+                             arch(connector("const N = 0; T = (when (N == 2) a.y);"))),
+                HasSubstr("  const N = 2;\n"));
+}
+
+TEST(MergeFsp, RefusesAnImportedActionThatFspWouldMisread) {
+    const ScratchDir folder;
+    for (const std::string label : {"a -> b", "{a, b}", "a.Set"}) {
+        folder.write("p.aut", "des (0, 1, 1)\n(0, \"" + label + "\", 0)\n");
+        const Model imported = Model::load({folder.write("model.fsp", R"(import P = "p.aut" ||S = (P).)")});
+        const std::vector models{imported, fsp("P = (a -> P).").model()};
+        EXPECT_THAT([&] { merge(models); }, ::testing::ThrowsMessage<InputError>(HasSubstr("is no label of FSP")));
+    }
+}
+
 TEST(MergeFsp, KeepsTheMeaningOfRandomModels) {
     forEachSeed(100, [](std::uint64_t seed) {
         std::mt19937_64 random(seed);
@@ -142,6 +176,13 @@ TEST(MergeCommand, WritesAModelThatCanBeChecked) {
                   .exitCode,
               0);
     EXPECT_EQ(runPmSat({"check", merged, "--property", "deadlock"}).exitCode, 3);
+}
+
+TEST(MergeCommand, NeverReplacesAnInput) {
+    const ScratchDir folder;
+    const std::string first = folder.write("loop.fsp", "P = (a -> P).");
+    EXPECT_EQ(runPmSat({"merge", first, folder.write("stop.fsp", "P = (a -> STOP)."), "-o", first}).exitCode, 2);
+    EXPECT_EQ(readFile(first), "P = (a -> P).");
 }
 
 } // namespace

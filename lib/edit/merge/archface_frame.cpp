@@ -37,6 +37,11 @@ void appendUnion(const Inputs& inputs, const ArchfaceFrame& frame, std::vector<c
         for (const Phrase* phrase : frame[input].system.*list) {
             auto [name, span] = nameAndSpanOf(*phrase);
             entries.push_back({input, phrase, span, std::move(name)});
+            if constexpr (std::is_same_v<Phrase, archface::ValueDefinition>) {
+                if (const auto* constant = std::get_if<syntax::Constant>(phrase)) {
+                    entries.back().overridden = inputs.overrideOf(input, *constant);
+                }
+            }
         }
     }
     for (const auto& group : Inputs::align(entries)) {

@@ -41,6 +41,7 @@ public:
         const Stretches whole(rows.begin(), rows.end());
         Stretches rest = whole;
         for (const std::vector<std::size_t>& anchor : anchorsOf(rows)) {
+            inputs_.budget().tick(20 * rows.size());
             Stretches before;
             for (std::size_t row = 0; row < rows.size(); ++row) {
                 before.emplace_back(rest[row].begin(), whole[row].begin() + static_cast<std::ptrdiff_t>(anchor[row]));
@@ -58,10 +59,11 @@ private:
     using Stretches = std::vector<Stretch>;
 
     /// The places of the steps that each row has once, and that no other such step passes in any row.
-    static std::vector<std::vector<std::size_t>> anchorsOf(const std::vector<Row>& rows) {
+    std::vector<std::vector<std::size_t>> anchorsOf(const std::vector<Row>& rows) const {
         std::map<std::string_view, std::vector<std::vector<std::size_t>>> places;
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (std::size_t at = 0; at < rows[row].size(); ++at) {
+                inputs_.budget().tick(20 + rows.size());
                 places.try_emplace(rows[row][at].tokens, rows.size()).first->second[row].push_back(at);
             }
         }
@@ -181,6 +183,7 @@ Draft mergeArchfaceSources(Inputs& inputs) {
     StepMerger merger(inputs, frame);
     std::vector<ArchfaceFrame::Definition> definitions;
     for (const auto& group : Inputs::align(entries)) {
+        inputs.budget().tick(20 * inputs.size());
         const auto& first = group.front();
         const bool isBehaviour = behaviours.contains(first.phrase);
 

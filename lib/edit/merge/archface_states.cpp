@@ -52,6 +52,7 @@ private:
             const std::ptrdiff_t written = isUniform(state) ? 1 : std::ssize(state.layers);
             std::for_each_n(state.layers.begin(), written, [&](const auto& layer) {
                 for (const auto& [letter, to] : layer.second.moves) {
+                    inputs_.budget().tick(5);
                     unused.erase(letter);
                     if (to != model::errorState) {
                         ++mentions[to];
@@ -60,6 +61,7 @@ private:
             });
         }
         for (StateId id = 0; id < names_.size(); ++id) {
+            inputs_.budget().tick(50);
             const auto& moves = process_.states[id].layers.begin()->second.moves;
             const bool continues = moves.empty() || (moves.size() == 1 && moves.begin()->first != tau);
             if (mentions[id] > 1 || !continues || !isUniform(process_.states[id])) {
@@ -70,6 +72,7 @@ private:
     }
 
     std::string bodyOf(const Overlay::State& state) {
+        inputs_.budget().tick(inputs_.size());
         if (isUniform(state)) {
             return choiceOf(state.layers.begin()->second);
         }
@@ -84,6 +87,7 @@ private:
         std::vector<std::string> branches;
         branches.reserve(conduct.moves.size());
         for (const auto& [letter, to] : conduct.moves) {
+            inputs_.budget().tick(20);
             branches.push_back((letter == tau ? "" : calls_[letter] + " -> ") + stepsFrom(to));
         }
         // Only a choice of two branches takes a `tau` step.

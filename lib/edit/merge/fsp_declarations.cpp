@@ -29,6 +29,10 @@ FspDeclarations::FspDeclarations(const Inputs& inputs) {
                      fmt::format("{} {} {}", declaration.what.index(), primitiveIn(declaration) != nullptr,
                                  std::visit(nameOf, declaration.what))});
             }
+            if (const auto* constant = std::get_if<syntax::Constant>(&declaration.what)) {
+                const std::string given = inputs.overrideOf(input, *constant);
+                entries.back().overridden = given.empty() ? "" : "const " + given;
+            }
         }
     }
     groups_ = Inputs::align(entries);

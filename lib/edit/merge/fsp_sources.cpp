@@ -57,6 +57,9 @@ private:
 
     /// `closed` says that no variable is bound here. The result is a body.
     std::string mergeRests(const Ways& ways, bool closed, std::size_t depth) {
+        for (const Way& way : ways) {
+            inputs_.budget().tick(50 + 20 * way.actions.size());
+        }
         const auto isLikeFirst = [&](const Way& way) {
             return way.actions == ways.front().actions && way.next == ways.front().next;
         };

@@ -14,6 +14,20 @@ namespace {
 using model::Network;
 using model::Visibility;
 
+/// An imported action may be any text, which FSP would read as other actions, or as a set.
+std::string sourceOf(const std::string& action) {
+    char previous = '.';
+    for (const char next : action) {
+        const bool isCapital = next >= 'A' && next <= 'Z';
+        const bool isPlain = (next >= 'a' && next <= 'z') || (next >= '0' && next <= '9') || (next & 0x80) != 0;
+        if (isCapital ? previous == '.' : !isPlain && std::string_view("._$-").find(next) == std::string_view::npos) {
+            throw InputError(fmt::format("the action '{}' is no label of FSP; rename it", action));
+        }
+        previous = next;
+    }
+    return syntax::toSource(action).substr(1);
+}
+
 /// The actions of all inputs.
 class Actions {
 public:
@@ -21,6 +35,7 @@ public:
         std::set<std::string> visible;
         for (std::size_t input = 0; input < inputs.size(); ++input) {
             for (const model::Action& action : inputs[input].data.model.network.actions) {
+                inputs.budget().tick(30);
                 if (action.visibility == Visibility::Visible) {
                     visible.insert(action.name + '.');
                 }
@@ -29,13 +44,14 @@ public:
         for (std::size_t input = 0; input < inputs.size(); ++input) {
             std::size_t silentCount = 0;
             for (const model::Action& action : inputs[input].data.model.network.actions) {
+                inputs.budget().tick(100);
                 // Hiding goes by prefix, and must spare what any input shows.
                 const auto next = visible.lower_bound(action.name + '.');
                 const bool canHide = next == visible.end() || !next->starts_with(action.name + '.');
                 const bool isHiddenAtTop = action.visibility == Visibility::HiddenAtTop && canHide;
                 const bool isSilent = action.visibility != Visibility::Visible && !isHiddenAtTop;
                 const std::string label =
-                    isSilent ? fmt::format("{}[{}]", silent_, silentCount++) : syntax::toSource(action.name).substr(1);
+                    isSilent ? fmt::format("{}[{}]", silent_, silentCount++) : sourceOf(action.name);
                 const auto [entry, fresh] = numbers_.try_emplace(label, labels_.size());
                 if (fresh) {
                     labels_.push_back(label);
@@ -99,6 +115,7 @@ std::string definitionOf(const Overlay& overlaid, const std::string& name, bool 
     std::set<Letter> blocked = overlaid.alphabet;
     std::vector<std::string> locals;
     for (const Overlay::State& state : overlaid.states) {
+        inputs.budget().tick(30);
         locals.push_back(stateName(name, locals.size()) + " = " + bodyOf(state, name, canFinish, actions, inputs));
         for (const auto& layer : state.layers) {
             for (const auto& move : layer.second.moves) {

@@ -37,6 +37,12 @@ Inputs::Inputs(const std::vector<Model>& models, const Budget& budget) : budget_
     decision_ = freshName(inputs_.front().data.model.notation == model::Notation::Fsp ? "VARIANT" : "variant");
 }
 
+std::string Inputs::overrideOf(std::size_t input, const syntax::Constant& constant) const {
+    const std::map<std::string, int>& given = inputs_[input].data.options.constants;
+    const auto found = given.find(constant.name.text);
+    return found == given.end() ? "" : fmt::format("{} = {}", found->first, found->second);
+}
+
 std::string Inputs::conditionFor(const Selection& selection) const {
     std::string condition;
     for (const std::size_t input : selection) {

@@ -27,6 +27,8 @@ public:
         const Phrase* phrase;
         Span span;
         std::string key;
+        /// What stands for the source of a constant that was given another value.
+        std::string overridden;
     };
 
     /// Throws unless they are in one notation, and have one design each. The arguments must outlive it.
@@ -37,6 +39,8 @@ public:
     const Budget& budget() const { return budget_; }
     std::string textOf(std::size_t input, Span span) const { return std::string(scanners_[input].textOf(span)); }
     std::string tokensOf(std::size_t input, Span span) const { return scanners_[input].tokensOf(span); }
+    /// `N = 5` if the input was loaded with that value for the constant, and otherwise nothing.
+    std::string overrideOf(std::size_t input, const syntax::Constant& constant) const;
 
     const std::string& decision() const { return decision_; }
     /// `VARIANT == 1 || VARIANT == 3`
@@ -71,9 +75,11 @@ public:
 
     template <class Phrase>
     bool readAlike(const std::vector<Entry<Phrase>>& group) const {
-        const std::string first = tokensOf(group.front().input, group.front().span);
-        return std::all_of(group.begin() + 1, group.end(),
-                           [&](const Entry<Phrase>& entry) { return tokensOf(entry.input, entry.span) == first; });
+        const auto wordsOf = [&](const Entry<Phrase>& entry) {
+            return entry.overridden.empty() ? tokensOf(entry.input, entry.span) : entry.overridden + ' ';
+        };
+        const std::string first = wordsOf(group.front());
+        return std::all_of(group.begin() + 1, group.end(), [&](const auto& entry) { return wordsOf(entry) == first; });
     }
 
     /// The text of the first entry, with a warning if the others differ.
@@ -85,7 +91,7 @@ public:
                 Severity::Warning, first.span.begin,
                 "another of the models declares this differently; the merged model has this one for all designs"));
         }
-        return textOf(first.input, first.span);
+        return first.overridden.empty() ? textOf(first.input, first.span) : first.overridden;
     }
 
 private:

@@ -43,7 +43,8 @@ Machine machineOf(const model::Process& process, const Layer& layer, const Budge
 struct Neighbours {
     explicit Neighbours(std::size_t states) { sides.fill(decltype(sides)::value_type(states)); }
 
-    void add(StateId from, const Overlay::Conduct& conduct) {
+    void add(StateId from, const Overlay::Conduct& conduct, const Budget& budget) {
+        budget.tick(1 + 30 * conduct.moves.size());
         for (const auto& [letter, to] : conduct.moves) {
             if (to != errorState) {
                 sides[0][from].emplace(letter, to);
@@ -60,12 +61,12 @@ struct Neighbours {
 std::vector<StateId> match(const Machine& machine, const Overlay& result, const Budget& budget) {
     Neighbours own(machine.size());
     for (StateId state = 0; state < machine.size(); ++state) {
-        own.add(state, machine[state]);
+        own.add(state, machine[state], budget);
     }
     Neighbours known(result.states.size());
     for (StateId state = 0; state < result.states.size(); ++state) {
         for (const auto& layer : result.states[state].layers) {
-            known.add(state, layer.second);
+            known.add(state, layer.second, budget);
         }
     }
     std::vector<StateId> images(machine.size(), errorState);
@@ -109,7 +110,7 @@ void lay(const Machine& machine, std::size_t layer, const std::vector<Letter>& a
         }
     }
     for (StateId state = 0; state < machine.size(); ++state) {
-        budget.tick(20 * (1 + allowed.size()));
+        budget.tick(20 * (1 + machine[state].moves.size() + allowed.size()));
         Overlay::Conduct& conduct = result.states[images[state]].layers[layer];
         conduct.finished = machine[state].finished;
         for (const auto& [letter, to] : machine[state].moves) {
@@ -138,6 +139,7 @@ std::vector<Overlay> overlay(const std::vector<Layer>& layers, Sharing sharing, 
     std::vector<std::set<Letter>> alphabets;
     for (const Layer& layer : layers) {
         for (const model::Process& process : layer.processes) {
+            budget.tick(layers.size() + 20 * process.alphabet.size());
             const bool isProtocol = process.role == model::Role::Protocol;
             const auto [entry, fresh] = numbers.try_emplace({isProtocol, process.name}, results.size());
             if (fresh) {
@@ -152,6 +154,7 @@ std::vector<Overlay> overlay(const std::vector<Layer>& layers, Sharing sharing, 
     for (std::size_t at = 0; at < results.size(); ++at) {
         Overlay& result = results[at];
         for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+            budget.tick(20 * result.alphabet.size());
             const model::Process* process = members[at][layer];
             const std::set<Letter> own = lettersOf(process, layers[layer]);
             std::vector<Letter> allowed;
