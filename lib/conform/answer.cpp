@@ -55,6 +55,7 @@ void from_json(const json& object, Type& type) {
     read(object, "interface", type.isInterface);
     read(object, "abstract", type.isAbstract);
     read(object, "topLevel", type.isTopLevel);
+    read(object, "proxy", type.hasProxy);
     read(object, "at", type.at);
     read(object, "members", type.members);
 }
@@ -83,7 +84,6 @@ void from_json(const json& object, Field::Origin& origin) {
     read(object, "field", origin.field);
     read(object, "constructor", origin.constructor);
     read(object, "parameter", origin.parameter);
-    read(object, "held", origin.isHeld);
 }
 
 void from_json(const json& object, Field& field) {
@@ -93,6 +93,14 @@ void from_json(const json& object, Field& field) {
     read(object, "static", field.isStatic);
     read(object, "closed", field.isClosed);
     read(object, "origins", field.origins);
+}
+
+void from_json(const json& object, Registration& registration) {
+    read(object, "holder", registration.holder);
+    read(object, "lambda", registration.lambda);
+    read(object, "type", registration.type);
+    read(object, "exact", registration.isExact);
+    read(object, "takenAs", registration.takenAs);
 }
 
 void from_json(const json& object, Program::Fault& fault) {
@@ -109,6 +117,7 @@ void from_json(const json& object, Op& op) {
     read(object, "depth", op.depth);
     read(object, "at", op.at);
     read(object, "name", op.name);
+    read(object, "key", op.key);
     read(object, "from", op.from);
     read(object, "to", op.to);
     read(object, "index", op.index);
@@ -116,6 +125,7 @@ void from_json(const json& object, Op& op) {
     read(object, "types", op.types);
     read(object, "method", op.method);
     read(object, "arguments", op.arguments);
+    read(object, "parts", op.parts);
     read(object, "captures", op.captures);
     read(object, "result", op.result);
     read(object, "anyArity", op.anyArity);
@@ -126,13 +136,16 @@ void Program::readAnswer() {
     const std::string_view answer = answer_;
     const std::size_t tablesStart = answer.rfind('\n') + 1;
     const json tables = json::parse(answer.substr(tablesStart));
+    budget_.check();
     read(tables, "types", types);
     read(tables, "methods", methods);
     read(tables, "fields", fields);
+    read(tables, "registrations", registrations);
     read(tables, "faults", faults);
 
     for (std::size_t start = 0; start < tablesStart;) {
         const std::string_view line = answer.substr(start, answer.find('\n', start) - start);
+        budget_.tick(20);
         std::size_t method = 0;
         std::from_chars(line.data(), line.data() + line.size(), method);
         methods.at(method).graph = line.substr(line.find(' ') + 1);
@@ -149,6 +162,7 @@ void Program::readAnswer() {
 const Body& Program::body(MethodId method) const {
     std::optional<Body>& body = bodies_[method];
     if (!body) {
+        budget_.tick(3 * methods[method].graph.size());
         const json graph = json::parse(methods[method].graph);
         body = Body{graph.at("parameters"), graph.at("registers"), graph.at("ops")};
     }

@@ -24,18 +24,17 @@ const Body& oneCall() {
 
 } // namespace
 
-CallGraph::CallGraph(const Cast& cast, std::size_t thread, const std::set<Entry>& entries, Keeps keeps,
-                     const Budget& budget)
-    : cast_(cast), program_(cast.hierarchy().program()), budget_(budget), keeps_(std::move(keeps)),
-      values_(cast, thread), routines_{Routine{.body = &oneCall()}}, readers_(1) {
+CallGraph::CallGraph(Wiring& wiring, std::size_t thread, const std::set<Entry>& entries, Keeps keeps)
+    : cast_(wiring.cast()), program_(cast_.hierarchy().program()), budget_(program_.budget()), keeps_(std::move(keeps)),
+      values_(wiring, thread), routines_{Routine{.body = &oneCall()}}, readers_(1) {
     std::vector<Target>& starts = routines_[root].sites[0].targets;
     for (const Entry& entry : entries) {
         const auto instance = static_cast<InstanceId>(entry.callee.instance);
-        for (const TypeId type : cast.role(instance).classes) {
-            initialised_.insert(cast.hierarchy().ancestors(type).begin(), cast.hierarchy().ancestors(type).end());
+        for (const TypeId type : cast_.role(instance).classes) {
+            initialised_.insert(cast_.hierarchy().ancestors(type).begin(), cast_.hierarchy().ancestors(type).end());
             const ValueId self = values_.of({Atom::Kind::Instance, type, instance});
-            for (const MethodId member : methodsFor(cast, type, entry.callee)) {
-                for (const MethodId method : cast.hierarchy().lookUp(type, {member, program_.methods[member].name})) {
+            for (const MethodId member : methodsFor(cast_, type, entry.callee)) {
+                for (const MethodId method : cast_.hierarchy().lookUp(type, {member, program_.methods[member].name})) {
                     starts.push_back({program_.methods[method].hasBody() ? routineFor(method, {self}) : none, method,
                                       entry.isCall ? std::optional(entry.callee) : std::nullopt});
                 }
@@ -148,7 +147,7 @@ ValueId CallGraph::evaluate(RoutineId id, std::int32_t index) {
         return values_.ofVariable(values_.narrowed(captured(routine, op), op.type), op.name);
     case OpKind::Field:
         if (op.index == none) {
-            return values_.ofField(values_.unknown(none), op.name);
+            return values_.readUndeclared(op.name);
         }
         if (program_.fields[op.index].isStatic && !routine.sites.contains(index)) {
             routine.sites[index] = Resolver(*this, routine, op).initialise(program_.fields[op.index].owner);
@@ -252,6 +251,7 @@ void CallGraph::findWhatMatters() {
 void CallGraph::shareWideCalls() {
     for (RoutineId id = 0, count = static_cast<RoutineId>(routines_.size()); id < count; ++id) {
         for (auto& [index, site] : routines_[id].sites) {
+            budget_.tick(10 * site.targets.size());
             const auto isShareable = [&](const Target& target) {
                 return !target.kept && !target.isGuess && matters(target);
             };

@@ -2,11 +2,18 @@
 
 #include "conform/values.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace partialmodel::java {
 
 using RoutineId = std::int32_t;
+
+template <class Item>
+void removeRepeats(std::vector<Item>& items) {
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+}
 
 /// One thing that a call may do.
 struct Target {
@@ -72,9 +79,10 @@ class CallGraph {
 public:
     static constexpr RoutineId root = 0;
 
-    CallGraph(const Cast& cast, std::size_t thread, const std::set<Entry>& entries, Keeps keeps, const Budget& budget);
+    CallGraph(Wiring& wiring, std::size_t thread, const std::set<Entry>& entries, Keeps keeps);
 
     const Cast& cast() const { return cast_; }
+    const Program& program() const { return program_; }
     const std::deque<Routine>& routines() const { return routines_; }
     const Values& values() const { return values_; }
     /// Whether the thread reaches so much code that details must give way to speed.
@@ -108,6 +116,8 @@ private:
     std::set<TypeId> initialised_;
     /// By what is handed over, the type that it is taken as, and whether it is the receiver.
     std::map<std::tuple<ValueId, TypeId, bool>, RoutineId> handed_;
+    /// By the class that holds them, and whether the call starts a task.
+    std::map<std::pair<TypeId, bool>, RoutineId> registered_;
     std::map<std::vector<Target>, RoutineId> choices_;
     /// For each routine, those that use its result.
     std::deque<std::set<RoutineId>> readers_;

@@ -11,6 +11,7 @@ namespace {
 
 template <class Matches>
 std::vector<TypeId> typesWhere(const Program& program, Matches matches) {
+    program.budget().tick(5 * program.types.size());
     std::vector<TypeId> found;
     for (TypeId type = 0; type < std::ssize(program.types); ++type) {
         if (matches(program.types[type])) {
@@ -230,6 +231,7 @@ bool Cast::plays(TypeId type, bool isExact, InstanceId instance) const {
     if (program_.types[type].isMissing && isNamedAfter(type, instance)) {
         return true;
     }
+    program_.budget().tick(5 * (1 + roles_[instance].classes.size()));
     return std::ranges::any_of(roles_[instance].classes, [&](TypeId played) {
         // A missing superclass may extend any other missing class.
         const bool mayExtend =

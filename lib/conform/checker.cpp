@@ -22,7 +22,7 @@ class Checker {
 public:
     Checker(const Model& model, const Cast& cast, const Budget& budget)
         : data_(model.data()), model_(data_.model), cast_(cast), program_(cast.hierarchy().program()),
-          designs_(model_, budget), space_(designs_.space) {}
+          designs_(model_, budget), space_(designs_.space), wiring_(cast) {}
 
     Conformance run() {
         model::requireConsistent(model_, designs_);
@@ -32,7 +32,7 @@ public:
         reportFaults();
         result_.problems.insert(result_.problems.end(), presence_.problems.begin(), presence_.problems.end());
         for (std::size_t thread = 0; thread < cast_.architecture().threads.size() && !presence_.lacksClass; ++thread) {
-            threads_.emplace_back(cast_, thread, model_, space_, designs_.all);
+            threads_.emplace_back(wiring_, thread, model_, space_, designs_.all);
             reportUnresolved(thread);
         }
         describe(decide());
@@ -181,7 +181,8 @@ private:
             "deadlock freedom and liveness carry over only if the code runs the declared threads, they keep going as "
             "the model says, the ignored calls return, and the protocols are true",
             "each receiver is the instance that its type, its field's name or a binding says",
-            "only throw statements and declared checked exceptions are taken to throw"};
+            "only throw statements and declared checked exceptions are taken to throw",
+            "a library runs a callback only in calls that involve the class that it was given to"};
         if (result_.status == ConformanceStatus::Conforms) {
             auto data = std::make_shared<Model::Data>(data_);
             data->model.constraints.push_back(
@@ -196,6 +197,7 @@ private:
     const Program& program_;
     model::Designs designs_;
     logic::DesignSpace& space_;
+    Wiring wiring_;
     Presence presence_;
     std::deque<ThreadCheck> threads_;
     Conformance result_;

@@ -33,8 +33,7 @@ std::optional<Doubt> ambiguity(const CallGraph& graph, const Point& point, const
     if (doubt.calls.empty()) {
         return std::nullopt;
     }
-    const std::string variable =
-        receiverName(graph.cast().hierarchy().program(), *graph.routines()[point.routine].body, point.op->from);
+    const std::string variable = receiverName(graph.program(), *graph.routines()[point.routine].body, point.op->from);
     doubt.message = fmt::format(
         "the receiver is ambiguous: this call could be {}{}; {}", listCalls(graph.cast(), doubt.calls),
         mayBeOther ? ", or on some other object" : "",
@@ -62,7 +61,7 @@ std::optional<Doubt> choice(const CallGraph& graph, const Point& point) {
 }
 
 Doubt callback(const CallGraph& graph, const Point& point, const Callback& callback) {
-    const Program& program = graph.cast().hierarchy().program();
+    const Program& program = graph.program();
     const std::vector<Target>& targets = graph.routines()[callback.choice].sites.at(0).targets;
     const auto culprit = std::ranges::find_if(targets, [&](const Target& target) { return graph.matters(target); });
     Doubt doubt{point.op->at, "", graph.routines()[callback.choice].leadsTo};
@@ -109,6 +108,7 @@ void addMisnamedFields(const CallGraph& graph, std::map<Place, Doubt>& doubts) {
     const Cast& cast = graph.cast();
     const Program& program = cast.hierarchy().program();
     for (const Routine& routine : graph.routines()) {
+        program.budget().tick(routine.body->ops.size());
         for (const Op& op : routine.body->ops) {
             if (op.kind != OpKind::Copy || op.index == none ||
                 program.methods[routine.method].name == constructorName) {
@@ -150,6 +150,7 @@ bool isGoverned(const Architecture& architecture, Callee callee) {
 std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& flow, const std::string& thread) {
     std::map<Place, Doubt> doubts;
     for (const Point& point : flow) {
+        graph.program().budget().tick(20);
         const auto known = doubts.find(point.op->at);
         if (point.site == nullptr || graph.routines()[point.routine].method == none ||
             (known != doubts.end() && !known->second.isCovered)) {
@@ -157,6 +158,16 @@ std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& f
         }
         if (std::optional<Doubt> doubt = doubtAt(graph, point, thread)) {
             doubts.insert_or_assign(point.op->at, std::move(*doubt));
+        }
+    }
+    const bool isAmbiguous = std::ranges::any_of(doubts, [](const auto& entry) { return !entry.second.isCovered; });
+    for (const auto& [field, crossing] : graph.values().crossedFields()) {
+        if (isAmbiguous) {
+            doubts[crossing.at] = {
+                crossing.at,
+                fmt::format("the field {0} {1}, so its name does not tell which instance it is; say which with --bind "
+                            "{2}.{0}=INSTANCE",
+                            graph.program().fields[field].name, crossing.reason, thread)};
         }
     }
     addMisnamedFields(graph, doubts);
@@ -171,6 +182,7 @@ std::map<Place, bool> findSynchronized(const CallGraph& graph, const std::deque<
         const Routine& routine = graph.routines()[open.back()];
         open.pop_back();
         for (const auto& [index, site] : routine.sites) {
+            graph.program().budget().tick(10 * site.targets.size());
             for (const Target& target : site.targets) {
                 if (!(target.kept && isGoverned(graph.cast().architecture(), *target.kept)) &&
                     exposed.insert(target.routine).second) {

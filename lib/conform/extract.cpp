@@ -17,7 +17,7 @@ namespace {
 class Extractor {
 public:
     Extractor(const Cast& cast, const Budget& budget)
-        : cast_(cast), architecture_(cast.architecture()), budget_(budget) {}
+        : cast_(cast), architecture_(cast.architecture()), budget_(budget), wiring_(cast) {}
 
     std::map<Callee, std::vector<CallState>> run(std::vector<Diagnostic>& warnings, bool warnsOfIdleEntries) {
         forEachEntry([](Callee) { return true; }, [&](const Architecture::Thread&, Callee,
@@ -31,7 +31,7 @@ public:
         }
         std::map<Callee, std::vector<CallState>> behaviours;
         forEachEntry(isKept, [&](const Architecture::Thread&, Callee entry, const CallGraph& graph) {
-            std::vector<CallState> states = callAutomaton(flowOf(graph, {}, budget_), budget_);
+            std::vector<CallState> states = callAutomaton(flowOf(graph, {}), budget_);
             // A behaviour that calls only its own object would be read as that object's protocol.
             if (std::ranges::any_of(states, [&](const CallState& state) {
                     return std::ranges::any_of(state.next,
@@ -62,7 +62,7 @@ private:
             };
             for (const Architecture::Behaviour& behaviour : behaviours) {
                 visit(architecture_.threads[index], *behaviour.entry,
-                      CallGraph(cast_, index, {{*behaviour.entry}}, keepsHere, budget_));
+                      CallGraph(wiring_, index, {{*behaviour.entry}}, keepsHere));
             }
         }
     }
@@ -71,6 +71,7 @@ private:
         const Hierarchy& hierarchy = cast_.hierarchy();
         for (const Routine& routine : graph.routines()) {
             for (const auto& [index, site] : routine.sites) {
+                budget_.tick(10 * site.targets.size());
                 const Op& op = routine.body->ops[index];
                 const bool isOwn =
                     routine.method != none &&
@@ -86,7 +87,7 @@ private:
     }
 
     void dropUnresolved(const CallGraph& graph, const std::string& thread, std::vector<Diagnostic>& warnings) {
-        for (const Doubt& doubt : findDoubts(graph, flowOf(graph, {}, budget_), thread)) {
+        for (const Doubt& doubt : findDoubts(graph, flowOf(graph, {}), thread)) {
             if (doubt.isCovered) {
                 continue;
             }
@@ -105,6 +106,7 @@ private:
     const Cast& cast_;
     const Architecture& architecture_;
     const Budget& budget_;
+    Wiring wiring_;
     /// By component and method.
     std::set<std::pair<std::size_t, std::size_t>> kept_;
 };

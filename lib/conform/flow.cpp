@@ -34,16 +34,13 @@ struct Exception {
 };
 
 /// Leads each step past the points at which nothing can happen, most of which are calls that do not matter.
-void simplify(std::deque<Point>& points) {
-    const auto removeRepeats = [](std::vector<Point::Move>& moves) {
-        std::ranges::sort(moves);
-        moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
-    };
+void simplify(std::deque<Point>& points, const Budget& budget) {
     std::vector<PointId> past(points.size());
     std::iota(past.begin(), past.end(), 0);
     // Backwards, so that only a loop's way back meets a point that has not had its turn.
     for (auto id = static_cast<PointId>(points.size()); id-- > 0;) {
         Point& point = points[id];
+        budget.tick(5 * (1 + point.moves.size()));
         for (Point::Move& move : point.moves) {
             move.to = past[move.to];
         }
@@ -67,9 +64,9 @@ void simplify(std::deque<Point>& points) {
 /// which its routine has been seen to end.
 class FlowBuilder {
 public:
-    FlowBuilder(const CallGraph& graph, const std::set<Callee>& reflectable, const Budget& budget)
-        : graph_(graph), hierarchy_(graph.cast().hierarchy()), reflectable_(reflectable), budget_(budget),
-          exits_(graph.routines().size()) {}
+    FlowBuilder(const CallGraph& graph, const std::set<Callee>& reflectable)
+        : graph_(graph), hierarchy_(graph.cast().hierarchy()), reflectable_(reflectable),
+          budget_(graph.program().budget()), exits_(graph.routines().size()) {}
 
     std::deque<Point> build() {
         pointAt(CallGraph::root, 0, {});
@@ -77,7 +74,7 @@ public:
             budget_.tick(100);
             expand(next);
         }
-        simplify(points_);
+        simplify(points_, budget_);
         return std::move(points_);
     }
 
@@ -168,7 +165,6 @@ private:
     }
 
     Match match(Exception thrown, TypeId caught) const {
-
         if (hierarchy_.isSubtype(thrown.type, caught) || caught == throwable_ ||
             (caught == exception_ && thrown.type != none && !hierarchy_.isComplete(thrown.type))) {
             return Match::Always;
@@ -318,6 +314,7 @@ private:
             const std::vector<PointId> next =
                 caller.callback != nullptr ? std::vector{caller.point} : continuations(caller.point, outcome);
             for (const PointId to : next) {
+                budget_.tick(20);
                 points_[caller.point].descents[caller.descent].returns.emplace_back(outcome, to);
             }
         } else if (caller.callback == nullptr) {
@@ -349,8 +346,8 @@ private:
 
 } // namespace
 
-std::deque<Point> flowOf(const CallGraph& graph, const std::set<Callee>& reflectable, const Budget& budget) {
-    return FlowBuilder(graph, reflectable, budget).build();
+std::deque<Point> flowOf(const CallGraph& graph, const std::set<Callee>& reflectable) {
+    return FlowBuilder(graph, reflectable).build();
 }
 
 } // namespace partialmodel::java

@@ -38,6 +38,6 @@ struct Point {
 
 /// The paths of a thread, with every exception led to its handler. They start at point 0. The points of routines that
 /// do not matter are listed too, but have no steps.
-std::deque<Point> flowOf(const CallGraph& graph, const std::set<Callee>& reflectable, const Budget& budget);
+std::deque<Point> flowOf(const CallGraph& graph, const std::set<Callee>& reflectable);
 
 } // namespace partialmodel::java

@@ -11,6 +11,7 @@ std::vector<TypeId> ancestorsOf(const Program& program, TypeId type) {
     for (std::vector<TypeId> open{type}; !open.empty();) {
         const TypeId next = open.back();
         open.pop_back();
+        program.budget().tick(20);
         std::ranges::copy_if(program.types[next].parents, std::back_inserter(open),
                              [&](TypeId parent) { return found.insert(parent).second; });
     }
@@ -76,6 +77,11 @@ TypeId Hierarchy::narrower(TypeId known, TypeId declared) const {
     return declared == none || isSubtype(known, declared) ? known : declared;
 }
 
+bool Hierarchy::returnsItsArgument(const Op& call) const {
+    return call.name == "requireNonNull" && !call.arguments.empty() &&
+           is(call.method != none ? program_.methods[call.method].owner : call.type, "java.util.Objects");
+}
+
 bool Hierarchy::accepts(MethodId id, const Message& message) const {
     const Method& method = program_.methods[id];
     const auto count = std::ssize(method.parameters);
@@ -104,6 +110,7 @@ std::vector<MethodId> Hierarchy::namesakes(const Message& message) const {
 std::vector<MethodId> Hierarchy::withName(TypeId type, const Message& message) const {
     std::vector<MethodId> found;
     for (const TypeId ancestor : ancestors_[type]) {
+        program_.budget().tick(1 + program_.types[ancestor].methods.size());
         if (ancestor == type || message.name != constructorName) {
             std::ranges::copy_if(program_.types[ancestor].methods, std::back_inserter(found),
                                  [&](MethodId method) { return accepts(method, message); });
@@ -111,6 +118,7 @@ std::vector<MethodId> Hierarchy::withName(TypeId type, const Message& message) c
     }
     std::vector<MethodId> visible;
     std::ranges::copy_if(found, std::back_inserter(visible), [&](MethodId method) {
+        program_.budget().tick(found.size());
         return std::ranges::none_of(found, [&](MethodId other) { return overrides(program_.methods[other], method); });
     });
     return visible;

@@ -44,13 +44,15 @@ public:
     /// The lambdas that a value of this type may be.
     const std::vector<MethodId>& lambdasOf(TypeId type) const { return lambdas_[type]; }
 
-    bool accepts(MethodId method, const Message& message) const;
+    /// Whether a call is of `Objects.requireNonNull`.
+    bool returnsItsArgument(const Op& call) const;
     /// The methods that an object of exactly this class may run. Several for overloads, none if it has no such method.
     const std::vector<MethodId>& lookUp(TypeId type, const Message& message) const;
     /// The methods of the source that a message might reach, if its receiver's type is not known.
     std::vector<MethodId> namesakes(const Message& message) const;
 
 private:
+    bool accepts(MethodId method, const Message& message) const;
     std::vector<MethodId> mostSpecific(const std::vector<MethodId>& methods) const;
     std::vector<MethodId> withName(TypeId type, const Message& message) const;
     std::vector<MethodId> implementations(TypeId type, const Message& message) const;

@@ -29,8 +29,8 @@ bool Resolver::isDeclaredIn(std::string_view qualified) const {
     return hierarchy_.is(op_.method != none ? program_.methods[op_.method].owner : op_.type, qualified);
 }
 
-void Resolver::leaveProject() {
-    if (op_.name == "requireNonNull" && isDeclaredIn("java.util.Objects") && !arguments_.empty()) {
+void Resolver::leaveProject(ValueId receiver) {
+    if (hierarchy_.returnsItsArgument(op_)) {
         site_.result = arguments_[0];
         return;
     }
@@ -49,11 +49,86 @@ void Resolver::leaveProject() {
         const TypeId takenAs = isTyped ? callee->parameters[std::min(index, callee->parameters.size() - 1)] : none;
         for (const Atom* atom : values_.atoms(arguments_[index])) {
             handOver(*atom, takenAs, false);
+            if (atom->type != none && !hierarchy_.is(takenAs, "java.lang.Object")) {
+                addRegisteredWith(*atom, false);
+            }
         }
     }
     for (const TypeId element : callee == nullptr ? std::vector<TypeId>() : callee->elements) {
         handOver({Kind::Unknown, element}, element, false);
     }
+    for (const TypeId part : op_.parts) {
+        handOver({Kind::Unknown, part}, hierarchy_.named("java.lang.Object"), false);
+    }
+    if (op_.name == constructorName || isDeclaredIn("java.lang.Object")) {
+        return;
+    }
+    for (const Atom* atom : values_.atoms(op_.dispatch == Dispatch::Static ? values_.unknown(op_.type) : receiver)) {
+        addRegisteredWith(atom->isExact() || atom->kind == Kind::Inert || atom->kind == Kind::Null
+                              ? *atom
+                              : Atom{Kind::Unknown, hierarchy_.narrower(atom->type, op_.type)},
+                          startsTask());
+    }
+}
+
+/// Objects are told apart by their classes alone, but for one that this thread has made: what that holds was handed
+/// over on the paths.
+void Resolver::addRegisteredWith(const Atom& object, bool starts) {
+    const bool isOwn = object.kind == Kind::Made && object.id != none && !hierarchy_.inSource(object.type);
+    if (isOwn || object.kind == Kind::Null || object.kind == Kind::Inert || object.kind == Kind::Lambda) {
+        return;
+    }
+    const auto [entry, isNew] = graph_.registered_.try_emplace({object.type, starts});
+    if (isNew) {
+        entry->second = graph_.choiceAmong(registeredWith(object.type, starts));
+    }
+    addCallback(entry->second, Reason::Handed);
+}
+
+/// With the callbacks of the objects that it holds in turn.
+std::vector<Target> Resolver::registeredWith(TypeId type, bool starts) {
+    std::set<RoutineId> choices;
+    std::set<TypeId> seen{type, none};
+    for (std::vector<TypeId> open{type}; !open.empty();) {
+        const TypeId holder = open.back();
+        open.pop_back();
+        graph_.budget_.tick(5 * program_.registrations.size());
+        for (const Registration& given : program_.registrations) {
+            if (!mayBeHolder(holder, given.holder, starts && holder == type)) {
+                continue;
+            }
+            const Atom callback = given.lambda != none ? *values_.atoms(values_.lambda(given.lambda, {}))[0]
+                                                       : Atom{given.isExact ? Kind::Made : Kind::Unknown, given.type};
+            choices.insert(callbackChoice(callback, given.takenAs, false));
+            if (seen.insert(given.type).second) {
+                open.push_back(given.type);
+            }
+        }
+    }
+    choices.erase(none);
+    std::vector<Target> targets;
+    for (const RoutineId choice : choices) {
+        std::ranges::copy(graph_.routines_[choice].sites.at(0).targets, std::back_inserter(targets));
+    }
+    graph_.budget_.tick(20 * targets.size());
+    removeRepeats(targets);
+    return targets;
+}
+
+bool Resolver::mayBeHolder(TypeId type, TypeId holder, bool starts) const {
+    if (type == none) {
+        return program_.types[holder].isMissing;
+    }
+    if (hierarchy_.is(holder, "java.lang.Thread") || hierarchy_.is(holder, "java.util.concurrent.FutureTask")) {
+        return starts && hierarchy_.isSubtype(type, holder);
+    }
+    return areRelated(type, holder);
+}
+
+/// Whether code that knows an object as a `type` may reach the methods of `other`, itself or through inherited ones.
+bool Resolver::areRelated(TypeId type, TypeId other) const {
+    return hierarchy_.isSubtype(type, other) ||
+           (hierarchy_.isSubtype(other, type) && !hierarchy_.is(type, "java.lang.Object"));
 }
 
 Site Resolver::initialise(TypeId type) {
@@ -88,17 +163,8 @@ void Resolver::addNamesakes() {
 
 /// An inherited method may call the methods that its class leaves to subclasses.
 void Resolver::handOverReceiver(const Atom& receiver) {
-    const bool startsThread = op_.name == "start" || op_.name == "run";
-    if (isDeclaredIn("java.lang.Object") || (isDeclaredIn("java.lang.Thread") && !startsThread)) {
-        return;
-    }
-    if (receiver.kind != Kind::Held) {
+    if (!isDeclaredIn("java.lang.Object") && (!isDeclaredIn("java.lang.Thread") || startsTask())) {
         handOver(receiver, op_.method == none ? none : program_.methods[op_.method].owner, true);
-        return;
-    }
-    const Atom& held = *values_.atoms(receiver.captures[0])[0];
-    if (held.kind != Kind::Lambda || !program_.methods[held.id].isDetached || startsThread) {
-        handOver(receiver, none, false);
     }
 }
 
@@ -106,17 +172,19 @@ void Resolver::handOver(const Atom& atom, TypeId takenAs, bool isReceiver) {
     if (atom.kind == Kind::Null || atom.kind == Kind::Inert) {
         return;
     }
-    const std::tuple key{values_.of(atom), takenAs, isReceiver};
-    auto found = graph_.handed_.find(key);
-    if (found == graph_.handed_.end()) {
-        const Atom& object = atom.kind == Kind::Held ? *values_.atoms(atom.captures[0])[0] : atom;
-        found = graph_.handed_.emplace(key, graph_.choiceAmong(callbacksOf(object, takenAs, isReceiver))).first;
-    }
     const bool runsElsewhere =
         op_.method != none &&
         program_.types[program_.methods[op_.method].owner].qualified.starts_with("java.util.concurrent.");
-    addCallback(found->second, Reason::Handed,
+    addCallback(callbackChoice(atom, takenAs, isReceiver), Reason::Handed,
                 atom.kind == Kind::Lambda && !program_.methods[atom.id].isDetached && !runsElsewhere);
+}
+
+RoutineId Resolver::callbackChoice(const Atom& atom, TypeId takenAs, bool isReceiver) {
+    const auto [entry, isNew] = graph_.handed_.try_emplace({values_.of(atom), takenAs, isReceiver});
+    if (isNew) {
+        entry->second = graph_.choiceAmong(callbacksOf(atom, takenAs, isReceiver));
+    }
+    return entry->second;
 }
 
 std::vector<Target> Resolver::callbacksOf(const Atom& atom, TypeId takenAs, bool isReceiver) {
@@ -129,7 +197,10 @@ std::vector<Target> Resolver::callbacksOf(const Atom& atom, TypeId takenAs, bool
     };
     if (atom.kind == Kind::Lambda) {
         add(atom, atom.id, {});
-        return targets;
+        // Its interface may have default methods too.
+        if (!hierarchy_.inSource(atom.type)) {
+            return targets;
+        }
     }
     Atom object = atom;
     if (atom.kind == Kind::Unknown) {
@@ -178,8 +249,7 @@ bool Resolver::isCalledBack(TypeId type, const Method& method, TypeId takenAs, b
         return std::ranges::any_of(method.overrides, [&](MethodId overridden) {
             const TypeId owner = program_.methods[overridden].owner;
             return !hierarchy_.inSource(owner) &&
-                   (seesAll ? !isReceiver
-                            : hierarchy_.isSubtype(takenAs, owner) || hierarchy_.is(owner, "java.lang.Comparable"));
+                   (seesAll ? !isReceiver : areRelated(takenAs, owner) || hierarchy_.is(owner, "java.lang.Comparable"));
         });
     }
     // What a missing type declares can only be told from the class that implements it.

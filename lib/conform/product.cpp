@@ -26,10 +26,12 @@ std::vector<DesignSet> surviving(DesignSpace& space, const std::vector<Edge>& ed
     std::vector<std::vector<const Edge*>> leaving(goals.size());
     std::set<NodeId> all;
     for (const Edge& edge : edges) {
+        space.budget().tick(10);
         arriving[edge.to].push_back(&edge);
         leaving[edge.from].push_back(&edge);
     }
     for (NodeId node = 0; node < std::ssize(goals); ++node) {
+        space.budget().tick(10);
         all.insert(all.end(), node);
     }
     // Updates each node from its successors until nothing changes.
@@ -86,6 +88,7 @@ template <class Visit>
 void Product::resume(NodeId caller, const Point::Descent& descent, DesignSet designs, NodeId endId, Visit visit) {
     const Node& node = nodes_[caller];
     const Node& end = nodes_[endId];
+    space_.budget().tick(1 + descent.returns.size());
     const DesignSet passing = space_.both(designs, end.designs);
     // A call that throws has not taken effect, unless it has made kept calls of its own.
     const bool isUndone = descent.kept && end.point->end != returned && end.stage == frames_[end.frame].stage;
@@ -195,6 +198,7 @@ void Product::depart(DesignSet designs, const Departure& departure) {
 DesignSet Product::conforming() const {
     std::vector<DesignSet> makingRound;
     for (const Node& node : nodes_) {
+        space_.budget().tick();
         if (rounds_.stage(node.stage).hasMadeRound) {
             makingRound.push_back(node.designs);
         }
@@ -214,6 +218,7 @@ DesignSet Product::findFollowed() {
     DesignSet makingRound = noDesigns;
     DesignSet ending = noDesigns;
     for (const Node& node : nodes_) {
+        space_.budget().tick();
         if (rounds_.stage(node.stage).hasMadeRound) {
             makingRound = space_.either(makingRound, node.designs);
             if (node.point->end && node.point->routine == CallGraph::root) {
@@ -248,6 +253,7 @@ DesignSet Product::findEndless() {
 
 DesignSet Product::nearest(DesignSet designs) const {
     for (const Node& node : nodes_) {
+        space_.budget().tick();
         const DesignSet reaching = space_.both(designs, node.designs);
         if (node.link.kept && reaching != noDesigns) {
             designs = reaching;

@@ -99,7 +99,7 @@ void appendList(std::string& request, const std::vector<std::string>& strings) {
 } // namespace
 
 Program::Program(const JavaCode& code, std::vector<std::string> wanted, const fs::path& helper, const Budget& budget)
-    : files_(javaFiles(code.paths, budget)) {
+    : budget_(budget), files_(javaFiles(code.paths, budget)) {
     std::vector<std::string> texts;
     for (const std::string& file : files_) {
         budget.check();

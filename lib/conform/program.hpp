@@ -48,6 +48,8 @@ struct Type {
     bool isInterface = false;
     bool isAbstract = false;
     bool isTopLevel = false;
+    /// Whether the program makes a `java.lang.reflect.Proxy` of this interface.
+    bool hasProxy = false;
     Place at;
     /// Those that it declares. Of a library's, only those that the source uses.
     std::vector<MethodId> methods;
@@ -93,8 +95,6 @@ struct Field {
         FieldId field = none;
         MethodId constructor = none;
         std::size_t parameter = 0;
-        /// The lambda or the object is not the field's value, but was given to that value.
-        bool isHeld = false;
     };
     std::string name;
     TypeId owner = none;
@@ -105,12 +105,23 @@ struct Field {
     std::vector<Origin> origins;
 };
 
+/// Somewhere the program gives a lambda, or else an object of `type`, to a library that may keep it.
+struct Registration {
+    /// The class that then holds it.
+    TypeId holder = none;
+    MethodId lambda = none;
+    TypeId type = none;
+    bool isExact = false;
+    /// The type of the library's parameter.
+    TypeId takenAs = none;
+};
+
 enum class OpKind : std::uint8_t {
     Skip,
     /// The head of a loop without a condition.
     Forever,
     Synchronized,
-    /// `to` gets some value of `type`.
+    /// `to` gets some value of `type`, such as an element of the array `from`.
     Unknown,
     /// `to` gets `from`, as the variable `name` of `type` if those are given. Or field `index` gets it.
     Copy,
@@ -140,6 +151,8 @@ struct Op {
     std::size_t depth = 0;
     Place at;
     std::string name;
+    /// The spelling of a call or an array's element whose arguments are all constants. Otherwise empty.
+    std::string key;
     Register from = inertRegister;
     Register to = inertRegister;
     std::int32_t index = none;
@@ -152,6 +165,8 @@ struct Op {
     Dispatch dispatch = Dispatch::Virtual;
     std::vector<Register> arguments;
     std::vector<Register> captures;
+    /// The classes of the elements and record components that a library may print, hash or compare in this call.
+    std::vector<TypeId> parts;
     TypeId result = none;
     bool anyArity = false;
     /// What is thrown has `type` itself, and no subclass.
@@ -182,6 +197,8 @@ public:
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
 
+    /// For all the work on this program.
+    const Budget& budget() const { return budget_; }
     /// Read when it is first asked for, since most of a large program is on no thread's path.
     const Body& body(MethodId method) const;
     Position position(Place place) const;
@@ -191,12 +208,14 @@ public:
     std::vector<Type> types;
     std::vector<Method> methods;
     std::vector<Field> fields;
+    std::vector<Registration> registrations;
     std::vector<Fault> faults;
     std::vector<Diagnostic> warnings;
 
 private:
     void readAnswer();
 
+    const Budget& budget_;
     std::vector<std::string> files_;
     std::string answer_;
     mutable std::vector<std::optional<Body>> bodies_;

@@ -7,10 +7,19 @@ namespace {
 
 using Kind = Atom::Kind;
 
-template <class Item>
-void removeRepeats(std::vector<Item>& items) {
-    std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
+bool isInLoop(const Body& body, const Op& op) {
+    std::set<std::int32_t> seen;
+    for (std::vector<std::int32_t> open = op.next; !open.empty();) {
+        const std::int32_t index = open.back();
+        open.pop_back();
+        if (&body.ops[index] == &op) {
+            return true;
+        }
+        if (seen.insert(index).second) {
+            open.insert(open.end(), body.ops[index].next.begin(), body.ops[index].next.end());
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -47,12 +56,7 @@ std::optional<Site> Resolver::resolve(std::vector<ValueId> inputs, bool force) {
         addInitialisers(op_.type);
     }
     if (leavesProject_) {
-        leaveProject();
-        for (const Atom* receiver : receivers) {
-            if (hasReceiver && receiver->kind == Kind::Held) {
-                handOverReceiver(*receiver);
-            }
-        }
+        leaveProject(inputs[0]);
     }
     removeRepeats(site_.targets);
     removeRepeats(site_.callbacks);
@@ -64,7 +68,6 @@ std::optional<Site> Resolver::resolve(std::vector<ValueId> inputs, bool force) {
 bool Resolver::applies(const Atom& receiver) const {
     switch (receiver.kind) {
     case Kind::Null:
-    case Kind::Held:
         return false;
     case Kind::Inert:
         return !hierarchy_.inSource(op_.type);
@@ -145,6 +148,8 @@ void Resolver::construct(std::span<const ValueId> captures) {
             object.id = constructors[0];
             object.arguments = arguments_;
         }
+    } else {
+        object.id = op_.method;
     }
     site_.result = values_.of(object);
     for (const Identity& identity : identities(object, message_)) {
@@ -193,7 +198,8 @@ void Resolver::sendVirtually(const Identity& identity) {
             sendToLambda(identity, *values_.atoms(values_.lambda(lambda, {}))[0]);
         }
     }
-    if ((classes.empty() && !mayBeLambda) || (isOpen && !hierarchy_.inSource(receiver.type))) {
+    if ((classes.empty() && !mayBeLambda) ||
+        (isOpen && (!hierarchy_.inSource(receiver.type) || program_.types[receiver.type].hasProxy))) {
         addTarget(identity, none, noValue);
     }
     if (receiver.kind == Kind::Unknown && receiver.type == none) {
@@ -253,7 +259,8 @@ bool Resolver::continuesOwnCall(MethodId method) const {
         const bool toSelf = op.dispatch == Dispatch::Static ? own.isStatic && op.type == own.owner : op.from == 0;
         return op.kind == OpKind::Call && op.dispatch != Dispatch::New && op.name == own.name && toSelf;
     };
-    return method != routine_.method && passesOn(op_) && std::ranges::count_if(routine_.body->ops, passesOn) == 1;
+    return method != routine_.method && passesOn(op_) && std::ranges::count_if(routine_.body->ops, passesOn) == 1 &&
+           !isInLoop(*routine_.body, op_);
 }
 
 } // namespace partialmodel::java

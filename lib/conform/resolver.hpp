@@ -40,15 +40,21 @@ private:
     bool continuesOwnCall(MethodId method) const;
 
     // In outside.cpp: what code outside the project may do with what it is given.
-    void leaveProject();
+    void leaveProject(ValueId receiver);
     void addInitialisers(TypeId type);
     void addNamesakes();
+    void addRegisteredWith(const Atom& object, bool starts);
+    std::vector<Target> registeredWith(TypeId type, bool starts);
+    bool mayBeHolder(TypeId type, TypeId holder, bool starts) const;
+    bool areRelated(TypeId type, TypeId other) const;
     void handOverReceiver(const Atom& receiver);
     void handOver(const Atom& atom, TypeId takenAs, bool isReceiver);
+    RoutineId callbackChoice(const Atom& atom, TypeId takenAs, bool isReceiver);
     std::vector<Target> callbacksOf(const Atom& atom, TypeId takenAs, bool isReceiver);
     bool isCalledBack(TypeId type, const Method& method, TypeId takenAs, bool isReceiver) const;
     void addCallback(RoutineId choice, Callback::Reason reason, bool throwsThrough = false);
     bool isDeclaredIn(std::string_view qualified) const;
+    bool startsTask() const { return op_.name == "start" || op_.name == "run"; }
 
     CallGraph& graph_;
     const Cast& cast_;

@@ -78,6 +78,7 @@ std::vector<const Member*> membersNamed(const Cast& cast, TypeId type, Callee ca
     std::vector<const Member*> found;
     const Program& program = cast.hierarchy().program();
     for (const Member& member : program.types[type].members) {
+        program.budget().tick(20);
         if (cast.callee(static_cast<InstanceId>(callee.instance), program.methods[member.method].name) == callee) {
             found.push_back(&member);
         }

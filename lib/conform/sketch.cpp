@@ -26,6 +26,7 @@ struct Usage {
             if (!method.hasBody() || setUp.contains(id)) {
                 continue;
             }
+            program.budget().tick(5 * program.body(id).ops.size());
             for (const Op& op : program.body(id).ops) {
                 if (op.kind != OpKind::Call || op.name == constructorName || op.method == id ||
                     !hierarchy.inSource(op.type)) {
@@ -143,6 +144,7 @@ private:
 
     /// Where a class has several fields of the type, each is an instance. Otherwise there is one.
     std::set<std::string> instanceNames(TypeId type) {
+        program_.budget().tick(program_.fields.size());
         std::map<TypeId, std::set<std::string>> fieldsByOwner;
         for (const Field& field : program_.fields) {
             if (field.type == type && hierarchy_.inSource(field.owner) && field.owner != type &&
@@ -177,6 +179,7 @@ private:
     }
 
     void addEntry(TypeId type, const std::string& name) {
+        program_.budget().tick(architecture_.instances.size() + architecture_.threads.size());
         const std::size_t component = componentOf(type);
         const std::vector<Architecture::Method>& methods = architecture_.components[component].methods;
         const auto method = std::ranges::find(methods, name, &Architecture::Method::name);

@@ -74,15 +74,14 @@ std::string spell(const std::vector<CodeProblem::Call>& path, bool isCut) {
 
 } // namespace
 
-ThreadCheck::ThreadCheck(const Cast& cast, std::size_t thread, const model::PartialModel& model,
+ThreadCheck::ThreadCheck(Wiring& wiring, std::size_t thread, const model::PartialModel& model,
                          logic::DesignSpace& space, DesignSet designs)
-    : cast_(cast), program_(cast.hierarchy().program()), thread_(cast.architecture().threads[thread]),
-      sources_(model.sources), rounds_(cast.architecture(), thread, model.network, space),
+    : cast_(wiring.cast()), program_(cast_.hierarchy().program()), thread_(cast_.architecture().threads[thread]),
+      sources_(model.sources), rounds_(cast_.architecture(), thread, model.network, space),
       graph_(
-          cast, thread, rounds_.entries(),
-          [this](Callee call) { return rounds_.mentioned().contains(call) || isGoverned(cast_.architecture(), call); },
-          space.budget()),
-      flow_(flowOf(graph_, rounds_.mentioned(), space.budget())), product_(flow_, rounds_, designs, {}) {}
+          wiring, thread, rounds_.entries(),
+          [this](Callee call) { return rounds_.mentioned().contains(call) || isGoverned(cast_.architecture(), call); }),
+      flow_(flowOf(graph_, rounds_.mentioned())), product_(flow_, rounds_, designs, {}) {}
 
 std::vector<CodeProblem> ThreadCheck::departures(DesignSet design) {
     std::vector<CodeProblem> problems;
@@ -90,6 +89,7 @@ std::vector<CodeProblem> ThreadCheck::departures(DesignSet design) {
     const auto collect = [&](Product::Limits limits) {
         const Product product(flow_, rounds_, design, limits);
         for (const Product::Departure& departure : product.departures()) {
+            program_.budget().check();
             CodeProblem problem = describe(product, departure, design);
             if (problems.size() < limits.departures &&
                 places.emplace(problem.position.file, problem.position.line, problem.position.column).second) {

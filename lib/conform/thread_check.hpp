@@ -7,7 +7,7 @@ namespace partialmodel::java {
 /// One thread's code beside its model.
 class ThreadCheck {
 public:
-    ThreadCheck(const Cast& cast, std::size_t thread, const model::PartialModel& model, logic::DesignSpace& space,
+    ThreadCheck(Wiring& wiring, std::size_t thread, const model::PartialModel& model, logic::DesignSpace& space,
                 DesignSet designs);
 
     const std::string& name() const { return thread_.name; }

@@ -17,8 +17,9 @@ bool isLess(const Atom* a, const Atom* b) {
 
 } // namespace
 
-Values::Values(const Cast& cast, std::size_t thread)
-    : cast_(cast), program_(cast.hierarchy().program()), bindings_(cast.variables(thread)), values_(1) {
+Values::Values(Wiring& wiring, std::size_t thread)
+    : wiring_(wiring), cast_(wiring.cast()), program_(cast_.hierarchy().program()), bindings_(cast_.variables(thread)),
+      values_(1) {
     const Value any = values_[unknown(none)];
     tooMany_ = static_cast<ValueId>(values_.size());
     values_.push_back(any);
@@ -102,6 +103,9 @@ ValueId Values::narrowed(ValueId value, TypeId type) {
 
 /// An object that is known to be one instance never becomes another.
 ValueId Values::settled(ValueId value, InstanceId instance) {
+    if (instance == none) {
+        return value;
+    }
     return mapped(value, [&](const Atom& atom) {
         const bool isOpen = atom.kind == Kind::Unknown || atom.kind == Kind::Made;
         return isOpen && cast_.mayBe(atom.type, atom.isExact(), instance)
@@ -124,10 +128,8 @@ ValueId Values::ofVariable(ValueId value, std::string_view name) {
     return result;
 }
 
-ValueId Values::ofField(ValueId value, std::string_view name) {
-    const InstanceId namesake = cast_.instanceNamed(name);
-    value = ofVariable(value, name);
-    return namesake == none ? value : settled(value, namesake);
+ValueId Values::readUndeclared(std::string_view name) {
+    return settled(ofVariable(unknown(none), name), cast_.instanceNamed(name));
 }
 
 ValueId Values::readField(FieldId id, ValueId object) {
@@ -141,15 +143,20 @@ ValueId Values::readField(FieldId id, ValueId object) {
         return entry->second != noValue ? entry->second : unknown(field.type);
     }
     ValueId value = noValue;
-    // A field that is named after an instance starts as that, whichever other fields are copied into it.
-    const bool isNamed = cast_.instanceNamed(field.name) != none;
+    const InstanceId namesake = cast_.instanceNamed(field.name);
+    const std::optional<Wiring::Crossing>& crossing = wiring_.crossing(id);
     bool isStored = false;
     for (const Field::Origin& origin : field.origins) {
         value = join(value, readOrigin(field, origin, entry->first.second));
-        isStored = isStored || !(origin.isHeld || (isNamed && origin.field != none));
+        // A field that is named after an instance may start as that, whichever other fields are copied into it.
+        isStored = isStored || namesake == none || origin.field == none;
     }
-    return entry->second =
-               ofField(narrowed(isStored ? value : join(value, unknown(field.type)), field.type), field.name);
+    value = ofVariable(narrowed(isStored ? value : join(value, unknown(field.type)), field.type), field.name);
+    const ValueId named = settled(value, namesake);
+    if (crossing && named != value) {
+        crossedFields_.emplace(id, *crossing);
+    }
+    return entry->second = crossing ? value : named;
 }
 
 ValueId Values::readOrigin(const Field& field, const Field::Origin& origin, ValueId object) {
@@ -161,12 +168,9 @@ ValueId Values::readOrigin(const Field& field, const Field::Origin& origin, Valu
         return readParameter(field, origin, object);
     }
     if (origin.lambda == none && origin.made == none) {
-        return origin.isHeld ? noValue : unknown(field.type);
+        return unknown(field.type);
     }
     const ValueId value = origin.lambda != none ? lambda(origin.lambda, {}) : of({Kind::Made, origin.made});
-    if (origin.isHeld) {
-        return hierarchy.inSource(field.type) ? noValue : of({.kind = Kind::Held, .captures = {value}});
-    }
     // Code that is not given here may put any subclass into an open field.
     const bool isOpen = !field.isClosed && hierarchy.inSource(field.type) && origin.made != none &&
                         !program_.types[origin.made].name.empty();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conform/cast.hpp"
+#include "conform/wiring.hpp"
 
 #include <deque>
 
@@ -20,12 +20,10 @@ struct Atom {
         Unknown,
         /// The model's instance `id`, of exactly `type` if that is given.
         Instance,
-        /// An object of exactly `type`, made by the constructor `id` if that is given.
+        /// An object of exactly `type`, which this thread made with the constructor `id` if that is given.
         Made,
         /// The lambda `id`, whose interface is `type`.
         Lambda,
-        /// No object, but a mark on a library's object that was given `captures[0]`, and may call it back.
-        Held,
     };
     Kind kind = Kind::Null;
     TypeId type = none;
@@ -50,7 +48,7 @@ enum class Worth : std::uint8_t {
 /// The values of one thread. Each is finite: what is too wide or too deep gives way to `Unknown`, which is safe.
 class Values {
 public:
-    Values(const Cast& cast, std::size_t thread);
+    Values(Wiring& wiring, std::size_t thread);
 
     const std::vector<const Atom*>& atoms(ValueId value) const { return values_[value].atoms; }
     ValueId of(Atom atom);
@@ -63,13 +61,15 @@ public:
     ValueId narrowed(ValueId value, TypeId type);
     /// The value of a variable of this name, which a binding may settle.
     ValueId ofVariable(ValueId value, std::string_view name);
-    /// The value of a field of this name, which a binding or the name itself may settle.
-    ValueId ofField(ValueId value, std::string_view name);
+    /// The value of a field that is not declared, which a binding or the name itself may settle.
+    ValueId readUndeclared(std::string_view name);
     /// All that the code stores in a field of an object.
     ValueId readField(FieldId field, ValueId object);
 
     /// The names of the thread's bindings that settled something.
     const std::set<std::string_view>& usedBindings() const { return usedBindings_; }
+    /// The fields that were read, and whose names would have settled them but for what is stored there.
+    const std::map<FieldId, Wiring::Crossing>& crossedFields() const { return crossedFields_; }
 
 private:
     struct Value {
@@ -85,10 +85,12 @@ private:
     ValueId readOrigin(const Field& field, const Field::Origin& origin, ValueId object);
     ValueId readParameter(const Field& field, const Field::Origin& origin, ValueId object);
 
+    Wiring& wiring_;
     const Cast& cast_;
     const Program& program_;
     const std::map<std::string, InstanceId, std::less<>>& bindings_;
     std::set<std::string_view> usedBindings_;
+    std::map<FieldId, Wiring::Crossing> crossedFields_;
     std::map<Atom, ValueId> singletons_;
     std::deque<Value> values_;
     std::map<std::vector<const Atom*>, ValueId> sets_;

@@ -23,6 +23,8 @@ TEST_F(ControlFlow, BranchesLoopsAndJumps) {
         {"one branch", partly, "void copy() { printer.get(); if (b) printer.print();\n printer.put(); /*!*/ }"},
         {"constant conditions", conforms, R"(static final boolean DEBUG = false;
             void copy() { printer.get(); if (DEBUG) printer.get(); if (!DEBUG) printer.print(); printer.put(); })"},
+        {"comparisons of constants", conforms, R"(static final int LEVEL = 1;
+            void copy() { printer.get(); if (LEVEL > 2) printer.get(); if (LEVEL == 1) printer.print(); printer.put(); })"},
         {"return before the round", conforms,
          "void copy() { if (b) return; printer.get(); printer.print(); printer.put(); }"},
         {"returns with the lock", partly, R"(void copy() { printer.get();

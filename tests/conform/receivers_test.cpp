@@ -112,6 +112,9 @@ TEST_F(Receivers, ClassesAndDispatch) {
             class Printer implements Device { public void get() {} void put() {} void print() {} }
             class Clerk { Printer printer; Device device; void copy() { device.get(); printer.print(); printer.put(); } })",
          "or on some other object"},
+        {"an overload that repeats its call", partly,
+         "class Printer { void get() {} void get(int n) { while (n-- > 0) get(); } void put() {} void print() {} } "
+         "class Clerk { Printer printer; void copy() { printer.get(2); printer.print(); printer.put(); } }"},
         {"an argument of a wider type", conforms,
          R"(interface Device { void get(); } class Fax implements Device { public void get() {} }
             class Printer implements Device { public void get() {} void put() {} void print() {} }
@@ -197,86 +200,77 @@ TEST_F(Receivers, SeveralInstancesOfOneClass) {
     });
 }
 
-TEST_F(Receivers, LambdasAndUnknownCode) {
-    const auto around = [](const std::string& middle, const std::string& members = "") {
-        return "void copy() { printer.get();\n" + middle + "\n printer.print(); printer.put(); } " + members;
+TEST_F(Receivers, FieldsThatAreSetUpCrossed) {
+    const std::string parts =
+        R"(interface component cAccount { void get(); void put(); } interface component cClerk { void transfer(); }
+        interface connector cBank (cClerk P, cClerk Q, cAccount from, cAccount to) {
+        P.transfer = (from.get -> to.get -> to.put -> from.put -> P.transfer); )";
+    const std::string alike = parts + "Q.transfer = (from.get -> to.get -> to.put -> from.put -> Q.transfer); }";
+    const std::string crossed = parts + "Q.transfer = (to.get -> from.get -> from.put -> to.put -> Q.transfer); }";
+    const auto setUp = [](const std::string& body, const std::string& members = "") {
+        return R"(class Account { void get() {} void put() {} }
+            class Clerk { Account from, to; Clerk() {} Clerk(Account x, Account y) { from = Objects.requireNonNull(x); to = y; }
+            void set(Account x, Account y) { from = x; to = y; } void transfer() { from.get(); to.get(); to.put(); from.put(); } }
+            class Main { static void main(Account[] all, Map<String, Account> byName) { Account a = new Account(), b = new Account(); )" +
+               body + " } " + members + " }";
     };
-    const std::string locked =
-        " void locked(Runnable r) { printer.get(); try { r.run(); } finally { printer.put(); } }";
+    const std::string both = setUp("new Clerk(a, b); new Clerk(b, a);");
+    const std::map<std::string, std::string> bound{
+        {"P.from", "from"}, {"P.to", "to"}, {"Q.from", "to"}, {"Q.to", "from"}};
+    const std::string factory =
+        "static Account open() { return same(new Account()); } static <T> T same(T t) { return t; }";
+    const std::string one =
+        R"(interface component cAccount { void get(); void put(); } interface component cClerk { void transfer(Account a, Account b); }
+        interface connector cBank (cClerk T, cAccount from, cAccount to) { T.transfer = (from.get -> to.get -> to.put -> from.put -> T.transfer); })";
+    const std::string byCommand = R"(class Account { void get() {} void put() {} }
+        record Move(Account from, Account to) { void run() { from.get(); to.get(); to.put(); from.put(); } }
+        class Clerk { void transfer(Account p, Account q) { new Move(p, q).run(); } })";
     expectAll({
-        {"passed to a helper", conforms,
-         "void copy() { locked(() -> printer.print()); locked(printer::print); }" + locked},
-        {"a wrong one passed to a helper", violates, "void copy() { locked(printer::get); }" + locked},
-        {"never run", conforms, around("Runnable r = () -> printer.get();")},
-        {"run later", conforms, "void copy() { Runnable r = printer::put; printer.get(); printer.print(); r.run(); }"},
-        {"kinds of reference", conforms,
-         R"(static void end(Printer p) { p.put(); } class Job { Job() { printer.print(); } }
-            void copy() { Consumer<Printer> a = Printer::get, c = Clerk::end; Supplier<Job> j = Job::new; a.accept(printer); j.get(); c.accept(printer); })"},
-        {"in a field", conforms,
-         "Runnable work = () -> printer.print(); void copy() { printer.get(); work.run(); printer.put(); }"},
-        {"returned", conforms,
-         "Runnable work() { return () -> printer.print(); } void copy() { printer.get(); work().run(); printer.put(); "
-         "}"},
-        {"stored by someone else", violates,
-         around("hook.fire();", "interface Hook { void fire(); } Hook hook; void set(Hook h) { hook = h; } void init() "
-                                "{ set(() -> printer.get()); }")},
-        {"of a missing interface", violates, around("Callback c = () -> printer.get(); c.call();")},
-        {"handed to a library", partly,
-         "void copy() { printer.get();\n List.of(1).forEach(x -> printer.print()); /*!*/\n printer.put(); }",
-         "may call printer.print"},
-        {"handed through a helper", partly,
-         around("later(this::copy);", "Executor pool; void later(Runnable r) { pool.execute(r); }"), "unknown code"},
-        {"handed to a missing library", partly, around("Lib.each(x -> printer.get()); /*!*/")},
-        {"a reference handed to a missing library", partly, around("Lib.each(printer::get); /*!*/")},
-        {"a class handed to a missing library", partly,
-         around("Lib.each(new Listener() { public void on() { printer.get(); } }); /*!*/")},
-        {"a task handed to a thread", partly,
-         around("new Thread(new Task()).start(); /*!*/",
-                "class Task implements Runnable { public void run() { printer.get(); } }")},
-        {"a thread that is started", partly,
-         around("new Worker().start(); /*!*/", "class Worker extends Thread { public void run() { printer.get(); } }")},
-        {"a kept call that is handed over", partly,
-         "class Printer implements Closeable { void get() {} void put() {} void print() {} public void close() { "
-         "put(); } } class Clerk { Printer printer; " +
-             around("Lib.closeQuietly(printer); /*!*/") + "}"},
-        {"composed by a library", partly, around("Consumer<Printer> c = Printer::get; c.andThen(p -> {});")},
-        {"held by a library's object", partly,
-         around("cache.get(); /*!*/",
-                "final ThreadLocal<Boolean> cache = ThreadLocal.withInitial(() -> printer.get(1));")},
-        {"reflection", partly,
-         around("try { Printer.class.getMethod(\"get\").invoke(printer); } catch (Exception e) {} /*!*/"),
-         "reflection"},
-        {"reflection for a missing call", partly,
-         "void copy() throws Exception { printer.get(); printer.print(); "
-         "Printer.class.getMethod(\"put\").invoke(printer); }",
-         "reflection"},
-        {"a receiver of unknown type", partly, around("Lib.find().get(); /*!*/"), "could be printer.get"},
-        {"a helper of unknown type", partly, around("Lib.find().sneak(); /*!*/", "void sneak() { printer.get(); }"),
-         "--classpath"},
-        {"an argument of unknown type", violates,
-         around("help(Lib.find());", "void help(String s) { printer.get(); }")},
-        {"that fits two overloads", partly,
-         around("help(Lib.find());", "void help(String s) {} void help(Integer i) { printer.get(); }")},
-        {"ordinary code", conforms,
-         around(R"(List<String> names = new ArrayList<>(); Map<String, Integer> sizes = new HashMap<>();
-            names.add("a" + n); sizes.put(names.get(0), sizes.get("a")); names.forEach(System.out::println);
-            names.stream().map(s -> s.trim()).filter(s -> !s.isEmpty()).sorted(Comparator.comparing(String::length)).count();
-            System.out.printf("%s %s%n", printer, new StringBuilder().append(n)); Optional.of(1).get(); System.out.print(n);
-            for (var entry : sizes.entrySet()) { n += entry.getValue(); } Supplier<String> s = () -> ""; s.get();
-            java.util.logging.Logger.getLogger("x").info(() -> "x" + n);)")},
-        {"missing libraries", conforms,
-         around(R"(log.info("{} {}", printer, this); LoggerFactory.getLogger(Clerk.class).debug("x");
-            cache.get(); cache.put("k", Lib.make().with(x -> x.name()).get(1, 2)); org.lib.Metrics.count(); new Gauge(n).put(); @Nullable var v = Lib.CONSTANT;)",
-                "@Inject Logger log; Cache<String, Thing> cache;")},
-        {"a missing superclass", conforms,
-         "class Clerk extends Service<String> { Printer printer; " +
-             around("trace(\"x\"); super.trace(this.name());", "public void other() { printer.get(); }") + "}"},
-        {"a missing superclass that may call back", partly,
-         "class Clerk extends Service { Printer printer; " +
-             around("refresh(); /*!*/", "@Override protected void onRefresh() { printer.get(); }") + "}"},
-        {"a clerk that is a thread", conforms,
-         "class Clerk extends Thread { Printer printer; public void run() { copy(); } " +
-             around("System.out.println(getName() + isInterrupted()); System.out.println(this);") + "}"},
+        {"alike", conforms, setUp("new Clerk(a, b); new Clerk().set(a, b);"), "", alike},
+        {"crossed", partly, both, "the field from may be given the same object as Clerk", alike},
+        {"crossed, as in the model", partly, both, "--bind Q.from=INSTANCE", crossed},
+        {"and bound", conforms, both, "", crossed, bound},
+        {"and bound against the model", violates, both, "", alike, bound},
+        {"by a setter", partly, setUp("new Clerk(a, b); new Clerk().set(b, a);"), "same object", alike},
+        {"by assignment", partly, setUp("new Clerk(a, b); Clerk c = new Clerk(); c.from = b; c.to = a;"), "same object",
+         alike},
+        {"by a helper", partly,
+         setUp("hire(a, b); hire(b, a);", "static void hire(Account x, Account y) { new Clerk(x, y) {}; }"),
+         "same object", alike},
+        {"in lambdas", partly,
+         setUp("new Thread(() -> new Clerk(a, b).transfer()); new Thread(() -> new Clerk(b, a).transfer());"),
+         "same object", alike},
+        {"alike in lambdas", conforms,
+         setUp("new Thread(() -> new Clerk(a, b).transfer()); new Thread(() -> new Clerk(a, b).transfer());"), "",
+         alike},
+        {"by a condition", partly, setUp("for (int i = 0; i < 2; i++) new Clerk(i == 0 ? a : b, i == 0 ? b : a);"),
+         "same object", alike},
+        {"from fields of the other name", partly,
+         setUp("new Clerk(to, from);", "static Account from = new Account(), to = new Account();"),
+         "the field from is given to", alike},
+        {"from fields of the same name", conforms,
+         setUp("new Clerk(from, to);", "static Account from = new Account(), to = new Account();"), "", alike},
+        {"from a factory", conforms,
+         setUp("Account c = open(), d = open(); for (;;) new Clerk(same(c), same(d));", factory), "", alike},
+        {"from a factory, crossed", partly,
+         setUp("Account c = open(), d = open(); new Clerk(c, d); new Clerk(same(d), same(c));", factory), "same object",
+         alike},
+        {"in a ring", partly, setUp("for (int i = 0; i < 2; i++) new Clerk(all[i], all[(i + 1) % 2]);"), "look-up",
+         alike},
+        {"by constant keys", conforms,
+         setUp("var m = new HashMap<>(byName); new Clerk(m.get(\"a\"), m.get(\"b\")); new Clerk(m.get(\"a\"), "
+               "m.get(\"b\"));"),
+         "", alike},
+        {"by constant indices", conforms,
+         setUp("Account[] two = {a, b}; new Clerk(two[0], two[1]); new Clerk(two[0], two[1]);"), "", alike},
+        {"by constant indices, crossed", partly,
+         setUp("Account[] two = {a, b}; new Clerk(two[0], two[1]); new Clerk(two[1], two[0]);"), "look-up", alike},
+        {"from each of some pairs", partly,
+         setUp("for (Account[] two : new Account[][] {{a, b}, {b, a}}) new Clerk(two[0], two[1]);"), "look-up", alike},
+        {"by a reference to the constructor", partly,
+         setUp("BiFunction<Account, Account, Clerk> f = Clerk::new; f.apply(a, b); f.apply(b, a);"), "look-up", alike},
+        {"arguments that are put in fields", partly, byCommand, "an argument of Clerk", one},
+        {"and bound", conforms, byCommand, "", one, {{"T.p", "from"}, {"T.q", "to"}}},
     });
 }
 

@@ -74,6 +74,7 @@ final class Bodies {
             return;
         }
         Statements code = begin(owner, tree.getParameters(), false);
+        code.resultType = symbols.types.declared(method);
         if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             code.graph.add("synchronized").put("at", at);
         }
@@ -91,7 +92,12 @@ final class Bodies {
         }
         if (initialises && owner.getKind() == ElementKind.RECORD) {
             for (VariableElement parameter : method.getParameters()) {
-                symbols.addOrigin(fieldNamed(owner, parameter), parameter);
+                VariableElement field = fieldNamed(owner, parameter);
+                // Unless the constructor is written out in full, it ends by storing its parameters.
+                if (!declarations.isReassigned(field)) {
+                    symbols.addOrigin(field, parameter);
+                    code.expressions.store(field, code.variables.read(parameter), ownerTree);
+                }
             }
         }
         finish(number, code, tree.getBody());
@@ -115,7 +121,8 @@ final class Bodies {
             } else if (member instanceof VariableTree field && field.getInitializer() != null &&
                        compilation.element(field) instanceof VariableElement element &&
                        Compilation.isStatic(element) == statics) {
-                code.expressions.value(field.getInitializer(), symbols.types.declared(element));
+                int value = code.expressions.value(field.getInitializer(), symbols.types.declared(element));
+                code.expressions.store(element, value, field);
             }
         }
     }

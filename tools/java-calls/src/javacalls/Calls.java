@@ -9,6 +9,7 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -17,6 +18,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -27,8 +29,14 @@ import javax.lang.model.util.ElementFilter;
  * "exact" and "static" in the class `type`, and "new" as a constructor. One that has no `method` goes by its `name`.
  */
 final class Calls {
-    private static final Set<String> OTHER_THREADS =
-        Set.of("java.lang.Thread", "java.util.concurrent.Executor", "java.util.concurrent.ExecutorService");
+    private static final Set<String> EXECUTORS =
+        Set.of("java.util.concurrent.Executor", "java.util.concurrent.ExecutorService",
+               "java.util.concurrent.ScheduledExecutorService");
+    private static final Set<String> CONTAINERS =
+        Set.of("java.lang.Iterable", "java.util.Map", "java.util.Optional", "java.util.stream.Stream");
+    /** The methods of collections, streams and records that call those of their parts. */
+    private static final Set<String> ASKING_PARTS =
+        Set.of("toString", "hashCode", "equals", "sort", "sorted", "distinct", "min", "max");
 
     /** A call while it is put together. `method` is null if javac could not resolve it for certain. */
     private static final class Call {
@@ -41,6 +49,8 @@ final class Calls {
         boolean anyArity;
         List<Integer> captures = List.of();
         TypeMirror result;
+        String key = "";
+        final Set<TypeElement> parts = new LinkedHashSet<>();
         final List<Integer> thrown = new ArrayList<>();
     }
 
@@ -48,6 +58,7 @@ final class Calls {
     private final Expressions expressions;
     private final Variables variables;
     private final Compilation compilation;
+    private final Symbols symbols;
     private final TypeTable types;
 
     Calls(Statements code, Expressions expressions) {
@@ -55,7 +66,8 @@ final class Calls {
         this.expressions = expressions;
         variables = code.variables;
         compilation = code.context.compilation;
-        types = code.context.symbols.types;
+        symbols = code.context.symbols;
+        types = symbols.types;
     }
 
     int invoke(MethodInvocationTree tree) {
@@ -69,7 +81,10 @@ final class Calls {
             call.receiver = variables.read(variables.owner);
         } else if (select instanceof MemberSelectTree qualified) {
             ExpressionTree qualifier = qualified.getExpression();
-            aim(call, qualifier, expressions.isTypeName(qualifier) ? Graph.INERT : expressions.value(qualifier));
+            aim(call, qualifier, compilation.isTypeName(qualifier) ? Graph.INERT : expressions.value(qualifier));
+            if (ASKING_PARTS.contains(call.name)) {
+                addParts(call, compilation.type(qualifier));
+            }
         } else {
             aimAtEnclosing(call);
         }
@@ -78,18 +93,22 @@ final class Calls {
             settleThrown(call, signature);
         }
         call.result = compilation.type(tree);
+        call.key = expressions.keyOf(select instanceof MemberSelectTree qualified ? qualified.getExpression() : null,
+                                     call.name, tree.getArguments());
+        symbols.registrations.noteCall(tree, call.method, call.type);
         return add(call, select);
     }
 
     int construct(NewClassTree tree) {
         Call call = begin("<init>", tree);
         call.dispatch = "new";
-        call.type = code.context.symbols.created(tree);
+        call.type = symbols.created(tree);
         int outer =
             tree.getEnclosingExpression() == null ? Graph.NULL : expressions.value(tree.getEnclosingExpression());
         pass(call, tree.getArguments());
         call.anyArity = tree.getClassBody() != null;
         call.captures = capturesOf(call.type, outer);
+        symbols.registrations.noteCall(tree, call.method, call.type);
         return add(call, tree);
     }
 
@@ -106,6 +125,9 @@ final class Calls {
                               .filter(method -> method.getParameters().isEmpty())
                               .findFirst()
                               .orElse(null);
+        }
+        if (ASKING_PARTS.contains(name)) {
+            addParts(call, compilation.type(cause));
         }
         call.result = call.method == null ? null : call.method.getReturnType();
         return add(call, cause);
@@ -133,9 +155,9 @@ final class Calls {
         if (tree.getMode() == MemberReferenceTree.ReferenceMode.NEW) {
             call.dispatch = "new";
             call.type = types.written(qualifier);
-        } else if (!expressions.isTypeName(qualifier)) {
+        } else if (!compilation.isTypeName(qualifier)) {
             int receiver = code.graph.register();
-            code.graph.add("captured").put("to", receiver).put("index", 0).put("type", typeOf(qualifier));
+            code.graph.add("captured").put("to", receiver).put("index", 0).put("type", symbols.typeOf(qualifier));
             aim(call, qualifier, receiver);
         } else {
             aim(call, qualifier, Graph.INERT);
@@ -146,26 +168,15 @@ final class Calls {
             }
         }
         call.arguments = IntStream.rangeClosed(first, parameters).boxed().toList();
+        symbols.registrations.noteCall(tree, call.method, call.type);
         return add(call, tree);
     }
 
     private Call begin(String name, Tree callee) {
         Call call = new Call();
         call.name = name;
-        if (compilation.element(callee) instanceof ExecutableElement method &&
-            method.getEnclosingElement() instanceof TypeElement owner &&
-            owner.asType().getKind() == TypeKind.DECLARED) {
-            call.method = method;
-        }
+        call.method = compilation.method(callee);
         return call;
-    }
-
-    private int typeOf(ExpressionTree tree) {
-        int type = types.of(compilation.type(tree));
-        Element element = compilation.element(Compilation.bare(tree));
-        return type == TypeTable.UNKNOWN && element != null && !(element instanceof TypeElement)
-            ? types.declared(element)
-            : type;
     }
 
     private int superclass() {
@@ -176,11 +187,11 @@ final class Calls {
 
     private void aim(Call call, ExpressionTree qualifier, int receiver) {
         call.receiver = receiver;
-        call.type = expressions.isTypeName(qualifier) ? types.written(qualifier) : typeOf(qualifier);
+        call.type = symbols.typeOf(qualifier);
         if (Compilation.lastName(qualifier).equals("super")) {
             call.dispatch = "exact";
             call.type = call.method == null ? superclass() : call.type;
-        } else if (expressions.isTypeName(qualifier) || (call.method != null && Compilation.isStatic(call.method))) {
+        } else if (compilation.isTypeName(qualifier) || (call.method != null && Compilation.isStatic(call.method))) {
             call.dispatch = "static";
         }
     }
@@ -207,7 +218,10 @@ final class Calls {
     }
 
     private void pass(Call call, List<? extends ExpressionTree> arguments) {
-        boolean detaches = call.method != null && OTHER_THREADS.contains(call.method.getEnclosingElement().toString());
+        String owner = call.method == null ? "" : call.method.getEnclosingElement().toString();
+        boolean submits = EXECUTORS.contains(owner) ||
+                          (owner.equals("java.util.concurrent.CompletableFuture") && call.name.endsWith("Async"));
+        boolean detaches = owner.equals("java.lang.Thread") || (submits && !code.context.declarations.hasOwnExecutor);
         boolean isUncertain = false;
         call.arguments = new ArrayList<>();
         for (ExpressionTree argument : arguments) {
@@ -218,6 +232,7 @@ final class Calls {
             boolean isLambda = argument instanceof LambdaExpressionTree || argument instanceof MemberReferenceTree;
             call.arguments.add(isLambda ? expressions.lambda(argument, expected, detaches)
                                         : expressions.value(argument, expected));
+            addParts(call, compilation.type(argument));
             isUncertain |= Compilation.isMissing(compilation.type(argument));
         }
         if (isUncertain && call.method != null && hasRival(call, arguments)) {
@@ -225,10 +240,30 @@ final class Calls {
         }
     }
 
+    /** Adds the classes of the source that a collection or a record of this type may contain, at any depth. */
+    private void addParts(Call call, TypeMirror type) {
+        TypeElement whole = compilation.classOf(type);
+        if (whole == null || type.getKind() != TypeKind.DECLARED) {
+            return;
+        }
+        List<TypeMirror> parts = new ArrayList<>();
+        whole.getRecordComponents().forEach(component -> parts.add(component.asType()));
+        if (CONTAINERS.stream().anyMatch(container -> compilation.inherits(whole, container))) {
+            parts.addAll(((DeclaredType)type).getTypeArguments());
+        }
+        for (TypeMirror part : parts) {
+            TypeElement element = compilation.classOf(part);
+            boolean inSource = code.context.declarations.classes.containsKey(element);
+            if (inSource ? call.parts.add(element) : element != null && element.getRecordComponents().isEmpty()) {
+                addParts(call, part);
+            }
+        }
+    }
+
     /** An argument of a missing type fits every overload, and javac then just picks one. */
     private boolean hasRival(Call call, List<? extends ExpressionTree> arguments) {
         TypeElement owner = (TypeElement)call.method.getEnclosingElement();
-        TypeElement type = call.type == TypeTable.UNKNOWN ? null : types.entries.get(call.type).element();
+        TypeElement type = types.elementOf(call.type);
         Stream<ExecutableElement> overloads =
             call.name.equals("<init>") ? ElementFilter.constructorsIn(owner.getEnclosedElements()).stream()
                                        : compilation.ancestors(type == null ? owner : type)
@@ -262,7 +297,7 @@ final class Calls {
     /** `outer` is the object before `.new`, or `Graph.NULL`. */
     private List<Integer> capturesOf(int type, int outer) {
         List<Integer> registers = new ArrayList<>();
-        TypeElement created = type == TypeTable.UNKNOWN ? null : types.entries.get(type).element();
+        TypeElement created = types.elementOf(type);
         for (Element captured : code.context.declarations.captures(created)) {
             if (!(captured instanceof TypeElement around)) {
                 registers.add(variables.read(captured));
@@ -292,13 +327,19 @@ final class Calls {
                       .put("at", compilation.start(tree))
                       .flag("anyArity", call.anyArity);
         if (call.method != null) {
-            op.put("method", code.context.symbols.method(call.method));
+            op.put("method", symbols.method(call.method));
+        }
+        if (!call.parts.isEmpty()) {
+            op.put("parts", call.parts.stream().map(types::of).toList());
         }
         if (compilation.isInert(call.result)) {
             return Graph.INERT;
         }
         int to = code.graph.register();
         op.put("to", to).put("result", types.of(call.result));
+        if (!call.key.isEmpty()) {
+            op.put("key", call.key);
+        }
         return to;
     }
 }

@@ -1,8 +1,10 @@
 package javacalls;
 
+import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
@@ -13,15 +15,19 @@ import com.sun.source.util.Trees;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.IntersectionType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
@@ -57,6 +63,15 @@ final class Compilation {
 
     Element element(Tree tree) {
         return trees.getElement(new TreePath(unit, tree));
+    }
+
+    /** The method or the constructor that a tree names. Null if javac could not resolve it. */
+    ExecutableElement method(Tree callee) {
+        return element(callee) instanceof ExecutableElement method &&
+                method.getEnclosingElement() instanceof TypeElement owner &&
+                owner.asType().getKind() == TypeKind.DECLARED
+            ? method
+            : null;
     }
 
     TypeMirror type(Tree tree) {
@@ -120,62 +135,128 @@ final class Compilation {
         if (isMissing(type)) {
             return null;
         }
-        return switch (type.getKind()) {
-            case DECLARED -> (TypeElement)((DeclaredType)type).asElement();
-            case ARRAY -> classOf(((ArrayType)type).getComponentType());
-            case TYPEVAR, WILDCARD, INTERSECTION, UNION -> classOf(bound(type));
-            default -> null;
-        };
+        switch (type.getKind()) {
+            case DECLARED:
+                return (TypeElement)((DeclaredType)type).asElement();
+            case ARRAY:
+                return classOf(((ArrayType)type).getComponentType());
+            case TYPEVAR, WILDCARD, INTERSECTION, UNION:
+                return classOf(bound(type));
+            default:
+                return null;
+        }
     }
 
     private TypeMirror bound(TypeMirror type) {
-        return type.getKind() == TypeKind.UNION ? ((DeclaredType)type).asElement().asType() :
-                types.erasure(type);
+        if (type.getKind() == TypeKind.UNION) {
+            return ((DeclaredType)type).asElement().asType();
         }
-
-        /** Whether no code of the project can stand behind a value of this type. */
-        boolean isInert(TypeMirror type) {
-            if (isMissing(type)) {
-                return false;
+        // As in `(Serializable & Runnable)`, the first bound may be a mere marker.
+        if (type.getKind() == TypeKind.INTERSECTION) {
+            for (TypeMirror bound : ((IntersectionType)type).getBounds()) {
+                if (!isMissing(bound) && !classOf(bound).getEnclosedElements().isEmpty()) {
+                    return bound;
+                }
             }
-            if (type instanceof ArrayType array && type.getKind() == TypeKind.ARRAY) {
-                return isInert(array.getComponentType());
-            }
-            return type.getKind().isPrimitive() || type.getKind() == TypeKind.VOID || inert.contains(classOf(type));
         }
+        return types.erasure(type);
+    }
 
-        /** A missing exception counts as checked. */
-        boolean isChecked(TypeMirror exception) {
-            TypeElement type = classOf(exception);
-            return type == null || !(inherits(type, "java.lang.RuntimeException") || inherits(type, "java.lang.Error"));
+    /** Whether no code of the project can stand behind a value of this type. */
+    boolean isInert(TypeMirror type) {
+        if (isMissing(type)) {
+            return false;
         }
-
-        static boolean isMissing(TypeMirror type) {
-            return type == null || type.getKind() == TypeKind.ERROR || type.getKind() == TypeKind.OTHER ||
-                type.getKind() == TypeKind.NONE;
+        if (type instanceof ArrayType array && type.getKind() == TypeKind.ARRAY) {
+            return isInert(array.getComponentType());
         }
+        return type.getKind().isPrimitive() || type.getKind() == TypeKind.VOID || inert.contains(classOf(type));
+    }
 
-        static boolean isStatic(Element element) {
-            return element.getModifiers().contains(Modifier.STATIC);
+    /** Whether an expression before a dot names a class or a package. A missing one is told by its capital. */
+    boolean isTypeName(ExpressionTree tree) {
+        String name = lastName(TypeTable.head(tree));
+        Element element = element(tree);
+        if (name.isEmpty() || element instanceof VariableElement) {
+            return TypeTable.head(tree) != tree;
         }
-
-        static String name(Element element) {
-            return element.getSimpleName().toString();
+        if (element == null || element instanceof PackageElement || isMissing(element.asType())) {
+            return Character.isUpperCase(name.charAt(0)) && !name.equals(name.toUpperCase(Locale.ROOT));
         }
+        return true;
+    }
 
-        /** The `b` of `b` or `a.b`, and otherwise empty. */
-        static String lastName(Tree tree) {
-            if (tree instanceof MemberSelectTree select) {
-                return select.getIdentifier().toString();
-            }
-            return tree instanceof IdentifierTree identifier ? identifier.getName().toString() : "";
+    /** The value of a literal, of a constant's name or of a comparison of constant ints, and otherwise null. */
+    Object constant(ExpressionTree expression) {
+        ExpressionTree tree = bare(expression);
+        if (tree instanceof LiteralTree literal) {
+            return literal.getValue();
         }
+        if (tree instanceof BinaryTree pair && operandValue(pair.getLeftOperand()) instanceof Integer left &&
+            operandValue(pair.getRightOperand()) instanceof Integer right) {
+            return compare(tree.getKind(), left, right);
+        }
+        boolean isName = tree instanceof IdentifierTree ||
+                         (tree instanceof MemberSelectTree select && isTypeName(select.getExpression()));
+        return isName && element(tree) instanceof VariableElement variable ? variable.getConstantValue() : null;
+    }
 
-        /** An expression without the parentheses and casts around it. */
-        static ExpressionTree bare(ExpressionTree tree) {
-            if (tree instanceof ParenthesizedTree parenthesized) {
-                return bare(parenthesized.getExpression());
-            }
-            return tree instanceof TypeCastTree cast ? bare(cast.getExpression()) : tree;
+    /** Only a plain literal or name counts, since a cast may change a number. */
+    private Object operandValue(ExpressionTree operand) {
+        return operand == bare(operand) && !(operand instanceof BinaryTree) ? constant(operand) : null;
+    }
+
+    private static Boolean compare(Tree.Kind operator, int left, int right) {
+        switch (operator) {
+            case EQUAL_TO:
+                return left == right;
+            case NOT_EQUAL_TO:
+                return left != right;
+            case LESS_THAN:
+                return left < right;
+            case LESS_THAN_EQUAL:
+                return left <= right;
+            case GREATER_THAN:
+                return left > right;
+            case GREATER_THAN_EQUAL:
+                return left >= right;
+            default:
+                return null;
         }
     }
+
+    /** A missing exception counts as checked. */
+    boolean isChecked(TypeMirror exception) {
+        TypeElement type = classOf(exception);
+        return type == null || !(inherits(type, "java.lang.RuntimeException") || inherits(type, "java.lang.Error"));
+    }
+
+    static boolean isMissing(TypeMirror type) {
+        return type == null || type.getKind() == TypeKind.ERROR || type.getKind() == TypeKind.OTHER ||
+            type.getKind() == TypeKind.NONE;
+    }
+
+    static boolean isStatic(Element element) {
+        return element.getModifiers().contains(Modifier.STATIC);
+    }
+
+    static String name(Element element) {
+        return element.getSimpleName().toString();
+    }
+
+    /** The `b` of `b` or `a.b`, and otherwise empty. */
+    static String lastName(Tree tree) {
+        if (tree instanceof MemberSelectTree select) {
+            return select.getIdentifier().toString();
+        }
+        return tree instanceof IdentifierTree identifier ? identifier.getName().toString() : "";
+    }
+
+    /** An expression without the parentheses and casts around it. */
+    static ExpressionTree bare(ExpressionTree tree) {
+        if (tree instanceof ParenthesizedTree parenthesized) {
+            return bare(parenthesized.getExpression());
+        }
+        return tree instanceof TypeCastTree cast ? bare(cast.getExpression()) : tree;
+    }
+}

@@ -6,7 +6,6 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
-import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
@@ -26,12 +25,14 @@ import javax.lang.model.element.VariableElement;
 final class Declarations extends TreeScanner<Void, Void> {
     record Declared(ClassTree tree, CompilationUnitTree unit) {
     }
-    /** An expression that is stored in a field or, if not `stored`, passed to a method of the field's object. */
-    record Write(VariableElement field, ExpressionTree value, boolean stored, CompilationUnitTree unit) {
+    /** An expression that is stored in a field. */
+    record Write(VariableElement field, ExpressionTree value, CompilationUnitTree unit) {
     }
 
     final Map<TypeElement, Declared> classes = new LinkedHashMap<>();
     final List<Write> writes = new ArrayList<>();
+    /** Whether a class of the source decides for itself where an executor's tasks run. */
+    boolean hasOwnExecutor;
     private final Map<Element, Tree> writtenTypes = new HashMap<>();
     private final Set<Element> reassigned = new HashSet<>();
     private final Map<TypeElement, List<Element>> captures = new HashMap<>();
@@ -71,6 +72,8 @@ final class Declarations extends TreeScanner<Void, Void> {
             classes.putIfAbsent(type, new Declared(tree, unit)) != null) {
             return null;
         }
+        hasOwnExecutor |= !compilation.methods(type, "execute").isEmpty() &&
+                          compilation.inherits(type, "java.util.concurrent.Executor");
         List<Element> outer = new ArrayList<>();
         if (!Compilation.isStatic(type)) {
             enclosing.forEach(around -> outer.add(0, around));
@@ -95,7 +98,7 @@ final class Declarations extends TreeScanner<Void, Void> {
             if (!variable.getKind().isField()) {
                 depthOfLocal.put(variable, enclosing.size());
             } else if (tree.getInitializer() != null) {
-                writes.add(new Write(variable, tree.getInitializer(), true, unit));
+                writes.add(new Write(variable, tree.getInitializer(), unit));
             }
         }
         return super.visitVariable(tree, null);
@@ -111,19 +114,10 @@ final class Declarations extends TreeScanner<Void, Void> {
                     tree.getVariable() instanceof MemberSelectTree select &&
                     !Compilation.lastName(select.getExpression()).equals("this") &&
                     depthOfLocal.containsKey(compilation.element(Compilation.bare(tree.getExpression())));
-                writes.add(new Write(variable, isForeign ? tree : tree.getExpression(), true, unit));
+                writes.add(new Write(variable, isForeign ? tree : tree.getExpression(), unit));
             }
         }
         return super.visitAssignment(tree, null);
-    }
-
-    @Override
-    public Void visitMethodInvocation(MethodInvocationTree tree, Void unused) {
-        if (tree.getMethodSelect() instanceof MemberSelectTree select &&
-            compilation.element(select.getExpression()) instanceof VariableElement field && field.getKind().isField()) {
-            tree.getArguments().forEach(argument -> writes.add(new Write(field, argument, false, unit)));
-        }
-        return super.visitMethodInvocation(tree, null);
     }
 
     @Override

@@ -24,8 +24,8 @@ import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -53,14 +53,18 @@ final class Expressions {
         return value(tree, TypeTable.UNKNOWN);
     }
 
-    /** Returns the register that holds the value. `expected` is the type of a lambda whose interface is missing. */
+    /** Returns the register that holds the value. `expected` is the declared type that takes it, if one does. */
     int value(ExpressionTree tree, int expected) {
         if (tree == null || tree instanceof LiteralTree) {
             return tree != null && tree.getKind() == Tree.Kind.NULL_LITERAL ? Graph.NULL : Graph.INERT;
         } else if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) {
             return named(tree);
         } else if (tree instanceof MethodInvocationTree call) {
-            return calls.invoke(call);
+            int result = calls.invoke(call);
+            if (expected != TypeTable.UNKNOWN) {
+                symbols.registrations.noteStored(call, expected);
+            }
+            return result;
         } else if (tree instanceof NewClassTree creation) {
             return calls.construct(creation);
         } else if (tree instanceof ParenthesizedTree parenthesized) {
@@ -80,6 +84,12 @@ final class Expressions {
             return to;
         } else if (tree instanceof SwitchExpressionTree choice) {
             return code.choose(choice.getExpression(), choice.getCases(), Jumps.Kind.SWITCH_EXPRESSION);
+        } else if (tree instanceof ArrayAccessTree access) {
+            int array = value(access.getExpression());
+            value(access.getIndex());
+            return compilation.isInert(compilation.type(tree))
+                ? Graph.INERT
+                : element(array, tree, keyOf(access.getExpression(), "[]", List.of(access.getIndex())));
         } else if (isShortCircuit(tree)) {
             branch(tree, () -> {}, () -> {});
         } else if (tree instanceof BinaryTree sum && tree.getKind() == Tree.Kind.PLUS) {
@@ -88,10 +98,36 @@ final class Expressions {
             concatenate(sum.getVariable(), sum.getExpression());
         } else {
             partsOf(tree).forEach(this::evaluate);
-            boolean isReference = tree instanceof ArrayAccessTree || tree.getKind() == Tree.Kind.NEW_ARRAY;
-            return isReference ? unknown(compilation.type(tree)) : Graph.INERT;
+            if (tree.getKind() == Tree.Kind.NEW_ARRAY && !compilation.isInert(compilation.type(tree))) {
+                return element(Graph.INERT, tree, "new [] " + compilation.start(tree));
+            }
         }
         return Graph.INERT;
+    }
+
+    /** An array stands as any of its elements. */
+    private int element(int array, ExpressionTree tree, String key) {
+        int to = graph.register();
+        graph.add("unknown")
+            .put("from", array)
+            .put("to", to)
+            .put("type", symbols.types.of(compilation.type(tree)))
+            .put("key", key);
+        return to;
+    }
+
+    /** Spells a look-up whose arguments are all constants. For any other it is empty. */
+    String keyOf(ExpressionTree receiver, String name, List<? extends ExpressionTree> arguments) {
+        StringBuilder key = new StringBuilder(Compilation.lastName(receiver)).append('.').append(name);
+        for (ExpressionTree argument : arguments) {
+            Object constant = compilation.constant(argument);
+            if (constant == null && !(compilation.element(argument) instanceof VariableElement field &&
+                                      Compilation.isStatic(field) && field.getModifiers().contains(Modifier.FINAL))) {
+                return "";
+            }
+            key.append(' ').append(constant != null ? compilation.elements.getConstantExpression(constant) : argument);
+        }
+        return key.toString();
     }
 
     /** The patterns and the guard of a case, in a Java that has them. */
@@ -161,24 +197,14 @@ final class Expressions {
         if (!(variable instanceof VariableElement field)) {
             return value(source);
         }
-        int from = value(source, symbols.types.declared(field));
+        return store(field, value(source, symbols.types.declared(field)), target);
+    }
+
+    int store(VariableElement field, int from, Tree target) {
         if (from >= 0) {
             graph.add("copy").put("from", from).put("index", symbols.field(field)).put("at", compilation.start(target));
         }
         return from;
-    }
-
-    /** Whether an expression before a dot names a class or a package. A missing one is told by its capital. */
-    boolean isTypeName(ExpressionTree tree) {
-        String name = Compilation.lastName(TypeTable.head(tree));
-        Element element = compilation.element(tree);
-        if (name.isEmpty() || element instanceof VariableElement) {
-            return TypeTable.head(tree) != tree;
-        }
-        if (element == null || element instanceof PackageElement || Compilation.isMissing(element.asType())) {
-            return Character.isUpperCase(name.charAt(0)) && !name.equals(name.toUpperCase(Locale.ROOT));
-        }
-        return true;
     }
 
     private int named(ExpressionTree tree) {
@@ -190,7 +216,7 @@ final class Expressions {
                                                                                                 : variables.owner);
         }
         Element element = compilation.element(tree);
-        if (element instanceof PackageElement || isTypeName(tree)) {
+        if (element instanceof PackageElement || compilation.isTypeName(tree)) {
             return Graph.INERT;
         }
         if (element instanceof VariableElement && !element.getKind().isField()) {
@@ -230,13 +256,13 @@ final class Expressions {
     int lambda(ExpressionTree tree, int expected, boolean isDetached) {
         int type = symbols.types.of(compilation.type(tree));
         List<Integer> captures = new ArrayList<>();
-        if (tree instanceof MemberReferenceTree reference && !isTypeName(reference.getQualifierExpression())) {
+        if (tree instanceof MemberReferenceTree reference &&
+            !compilation.isTypeName(reference.getQualifierExpression())) {
             captures.add(value(reference.getQualifierExpression()));
         }
         for (Element captured : code.context.writeLambda(
                  tree, variables.owner,
-                 expected != TypeTable.UNKNOWN && symbols.types.entries.get(expected).element() == null ? expected
-                                                                                                        : type,
+                 expected != TypeTable.UNKNOWN && symbols.types.elementOf(expected) == null ? expected : type,
                  isDetached)) {
             captures.add(variables.read(captured));
         }
@@ -260,7 +286,7 @@ final class Expressions {
 
     void test(ExpressionTree condition, Graph.Op yes, Graph.Op no) {
         ExpressionTree tree = Compilation.bare(condition);
-        if (constant(tree) instanceof Boolean truth) {
+        if (compilation.constant(tree) instanceof Boolean truth) {
             graph.jump(truth ? yes : no);
         } else if (tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
             test(((UnaryTree)tree).getExpression(), no, yes);
@@ -279,17 +305,5 @@ final class Expressions {
 
     private static boolean isShortCircuit(Tree tree) {
         return tree.getKind() == Tree.Kind.CONDITIONAL_AND || tree.getKind() == Tree.Kind.CONDITIONAL_OR;
-    }
-
-    /** The value of a literal or of a constant's name, and otherwise null. */
-    Object constant(ExpressionTree expression) {
-        ExpressionTree tree = Compilation.bare(expression);
-        if (tree instanceof LiteralTree literal) {
-            return literal.getValue();
-        }
-        boolean isName = tree instanceof IdentifierTree ||
-                         (tree instanceof MemberSelectTree select && isTypeName(select.getExpression()));
-        return isName && compilation.element(tree) instanceof VariableElement variable ? variable.getConstantValue()
-                                                                                       : null;
     }
 }

@@ -39,6 +39,8 @@ final class Statements {
     final Jumps jumps;
     final Exceptions exceptions;
     final Expressions expressions;
+    /** What a method is declared to return. */
+    int resultType = TypeTable.UNKNOWN;
     private final Compilation compilation;
 
     Statements(Bodies context, Graph graph, TypeElement owner, boolean inLambda) {
@@ -66,7 +68,8 @@ final class Statements {
             expressions.branch(choice.getCondition(),
                                () -> run(choice.getThenStatement()), () -> run(choice.getElseStatement()));
         } else if (tree instanceof ReturnTree exit) {
-            leave(exit.getExpression() == null ? Graph.INERT : expressions.value(exit.getExpression()), exit);
+            leave(exit.getExpression() == null ? Graph.INERT : expressions.value(exit.getExpression(), resultType),
+                  exit);
         } else if (tree instanceof ThrowTree raise) {
             exceptions.raise(raise);
         } else if (tree instanceof TryTree attempt) {
@@ -167,7 +170,7 @@ final class Statements {
     }
 
     private void repeatIf(ExpressionTree condition, Graph.Op start, Graph.Op after) {
-        if (condition == null || Boolean.TRUE.equals(expressions.constant(condition))) {
+        if (condition == null || Boolean.TRUE.equals(compilation.constant(condition))) {
             graph.add("forever");
             graph.jump(start);
         } else {

@@ -23,6 +23,7 @@ import javax.lang.model.type.TypeMirror;
 /** The tables of classes, methods and fields, to which the graphs refer by number. */
 final class Symbols {
     final TypeTable types;
+    final Registrations registrations;
     private final List<Json> methods = new ArrayList<>();
     private final List<Json> fields = new ArrayList<>();
     private final Map<Object, Integer> numbers = new HashMap<>();
@@ -34,13 +35,14 @@ final class Symbols {
         this.compilation = compilation;
         this.declarations = declarations;
         types = new TypeTable(compilation, declarations);
+        registrations = new Registrations(compilation, declarations, this);
     }
 
     Json describe(List<String> wanted) {
         for (Declarations.Write write : declarations.writes) {
             compilation.enter(write.unit());
             if (!compilation.isInert(write.field().asType())) {
-                addOrigin(write.field(), Compilation.bare(write.value()), write.stored());
+                addStored(write.field(), Compilation.bare(write.value()));
             }
         }
         types.of(compilation.elements.getTypeElement("java.lang.RuntimeException"));
@@ -49,7 +51,8 @@ final class Symbols {
         return new Json()
             .put("types", types.entries.stream().map(TypeTable.Entry::json).toList())
             .put("methods", methods)
-            .put("fields", fields);
+            .put("fields", fields)
+            .put("registrations", registrations.describe());
     }
 
     Json recordOf(int method) {
@@ -112,7 +115,7 @@ final class Symbols {
     }
 
     /** The element types of the collections that a method takes, as the `Callable` of `invokeAll`. */
-    private List<Integer> elementTypes(ExecutableElement method) {
+    List<Integer> elementTypes(ExecutableElement method) {
         List<Integer> found = new ArrayList<>();
         for (VariableElement parameter : method.getParameters()) {
             TypeMirror type = parameter.asType();
@@ -164,28 +167,38 @@ final class Symbols {
         originsOfField.get(field(field)).add(origin);
     }
 
-    private void addOrigin(VariableElement field, ExpressionTree value, boolean stored) {
+    private void addStored(VariableElement field, ExpressionTree value) {
         boolean isLambda = value instanceof LambdaExpressionTree || value instanceof MemberReferenceTree;
         if (isLambda && numbers.containsKey(value)) {
-            originsOfField.get(field(field)).add(new Json().put("lambda", synthetic(value)).flag("held", !stored));
+            originsOfField.get(field(field)).add(new Json().put("lambda", synthetic(value)));
         } else if (value instanceof NewClassTree creation) {
-            if (stored || creation.getClassBody() != null) {
-                originsOfField.get(field(field)).add(new Json().put("made", created(creation)).flag("held", !stored));
-            }
-            creation.getArguments().forEach(argument -> addOrigin(field, Compilation.bare(argument), false));
-        } else if (value instanceof MethodInvocationTree call && stored) {
-            boolean checksForNull = Compilation.lastName(call.getMethodSelect()).equals("requireNonNull") &&
-                                    compilation.element(call) instanceof ExecutableElement method &&
-                                    method.getEnclosingElement().toString().equals("java.util.Objects");
-            if (checksForNull) {
-                addOrigin(field, Compilation.bare(call.getArguments().get(0)), true);
-                return;
-            }
-            addOrigin(field, null);
-            call.getArguments().forEach(argument -> addOrigin(field, Compilation.bare(argument), false));
-        } else if (stored && value.getKind() != Tree.Kind.NULL_LITERAL) {
-            addOrigin(field, compilation.element(value));
+            originsOfField.get(field(field)).add(new Json().put("made", created(creation)));
+        } else if (value instanceof MethodInvocationTree call && checksForNull(call)) {
+            addStored(field, Compilation.bare(call.getArguments().get(0)));
+        } else if (value.getKind() != Tree.Kind.NULL_LITERAL) {
+            addOrigin(field, value instanceof MethodInvocationTree ? null : compilation.element(value));
         }
+    }
+
+    private boolean checksForNull(MethodInvocationTree call) {
+        return Compilation.lastName(call.getMethodSelect()).equals("requireNonNull") &&
+            compilation.element(call) instanceof ExecutableElement method &&
+            method.getEnclosingElement().toString().equals("java.util.Objects");
+    }
+
+    /** The class of an expression, or that a name stands for. `tree` may be null. */
+    int typeOf(ExpressionTree tree) {
+        if (tree == null) {
+            return TypeTable.UNKNOWN;
+        }
+        if (compilation.isTypeName(tree)) {
+            return types.written(tree);
+        }
+        int type = types.of(compilation.type(tree));
+        Element element = compilation.element(Compilation.bare(tree));
+        return type == TypeTable.UNKNOWN && element != null && !(element instanceof TypeElement)
+            ? types.declared(element)
+            : type;
     }
 
     /** The class of the object that an expression makes. */

@@ -71,6 +71,11 @@ final class TypeTable {
         return of(compilation.classOf(type));
     }
 
+    /** Null if the class is missing or not known. */
+    TypeElement elementOf(int type) {
+        return type == UNKNOWN ? null : entries.get(type).element();
+    }
+
     /** The type that the source spells. It is the only place where javac keeps the name of every missing class. */
     int written(Tree tree) {
         Tree named = head(tree);
