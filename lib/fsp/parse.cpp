@@ -53,7 +53,7 @@ const auto labelAhead_def =
 
 const auto call_def = processName[into(&Call::name)] >> -described("", arguments[into(&Call::arguments)]);
 
-const auto reference = *(&(x3::omit[upperName] >> (quiet(";") | quiet("("))) >>
+const auto reference = *(&(x3::omit[processName] >> (quiet(";") | quiet("("))) >>
                          (call[onto(&Body::sequence)] > token(";"))) >>
                        processName[into(&Body::target)] >>
                        *(quiet("[") > expression[onto(&Body::indices)] > token("]"));

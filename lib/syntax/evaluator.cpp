@@ -114,8 +114,9 @@ void Evaluator::checkOverrides() const {
             for (const auto& constant : constants_) {
                 known.push_back(constant.first);
             }
-            throw InputError(
-                fmt::format("-D {0}: the model has no constant {0}{1}", given.first, didYouMean(given.first, known)));
+            const std::string hint = didYouMean(given.first, known);
+            throw InputError(fmt::format("-D {0}: the model has no constant {0}{1}", given.first,
+                                         hint.empty() ? "; to make a decision, use --assume" : hint));
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "syntax/input.hpp"
 
+#include <boost/locale/utf.hpp>
+#include <boost/spirit/home/x3/auxiliary/eoi.hpp>
 #include <boost/spirit/home/x3/char.hpp>
 #include <boost/spirit/home/x3/core.hpp>
 #include <boost/spirit/home/x3/operator.hpp>
@@ -31,7 +33,11 @@ constexpr Bytes tail(0x80, 0xBF);
 constexpr auto lineEnd = x3::lit('\n') | '\r';
 // Also UTF-8's no-break space, ideographic space and byte order mark.
 constexpr auto space = x3::lit(' ') | Bytes('\t', '\r') | "\xC2\xA0" | "\xE3\x80\x80" | "\xEF\xBB\xBF";
-constexpr auto skipper = *(space | ("//" >> *(anyByte - lineEnd)) | ("/*" >> *(anyByte - "*/") >> "*/"));
+// An editor may show a new line at a vertical tab, U+0085, U+2028 or U+2029, but a comment goes on.
+constexpr auto softBreak = x3::lit('\v') | "\xC2\x85" | "\xE2\x80\xA8" | "\xE2\x80\xA9";
+constexpr auto restOfLine = *(anyByte - lineEnd);
+constexpr auto plainLineComment = "//" >> *(anyByte - lineEnd - softBreak) >> *softBreak >> &(lineEnd | x3::eoi);
+constexpr auto skipper = *(space | plainLineComment | ("/*" >> *(anyByte - "*/") >> "*/"));
 
 // The blocks of Unicode that hold scripts, and not punctuation or symbols.
 constexpr auto foreignLetter = ((Bytes(0xC3, 0xDF) >> tail) - (x3::lit("×") | "÷")) |
@@ -64,9 +70,12 @@ std::string complaintAbout(std::string_view rest) {
     if (lead < 0x80) {
         return fmt::format("unexpected control character 0x{:02X}; is this a binary file?", lead);
     }
+    using Utf8 = boost::locale::utf::utf_traits<char>;
     Iterator after = rest.begin();
-    if (x3::parse(after, rest.end(), Bytes(0xC2, 0xF4) >> +tail)) {
-        return fmt::format("unexpected non-ASCII character '{}'", std::string_view(rest.begin(), after));
+    if (const std::uint32_t code = Utf8::decode(after, rest.end()); boost::locale::utf::is_valid_codepoint(code)) {
+        // Many such characters are invisible.
+        return fmt::format("unexpected non-ASCII character '{}' (U+{:04X}), as pasted from a PDF or a word processor",
+                           std::string_view(rest.begin(), after), code);
     }
     return fmt::format("the byte 0x{:02X} is not UTF-8; only comments may be in another encoding", lead);
 }
@@ -76,7 +85,7 @@ std::string complaintAbout(std::string_view rest) {
 Input::Input(const model::Sources& sources, model::FileId file, std::vector<Diagnostic>& diagnostics,
              const Budget& budget)
     : sources_(sources), file_(file), diagnostics_(diagnostics), budget_(budget), text_(sources.text(file)),
-      furthest_(text_.begin()) {
+      furthest_(text_.begin()), warnedBefore_(text_.begin()) {
     if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") || text_.find('\0') < 2) {
         sources_.fail(locate(begin()), "the file is UTF-16 or binary; save it as UTF-8 text");
     }
@@ -84,14 +93,24 @@ Input::Input(const model::Sources& sources, model::FileId file, std::vector<Diag
 
 Iterator Input::skip(Iterator at) {
     x3::parse(at, end(), skipper);
+    while (std::string_view(at, end()).starts_with("//")) {
+        warnOnce(at, "this comment goes on past a soft line break, as pasted from a word processor, so the text after "
+                     "the break is ignored too");
+        x3::parse(at, end(), restOfLine >> skipper);
+    }
     if (!std::string_view(at, end()).starts_with("/*")) {
         return at;
     }
-    if (!std::exchange(warnedOfComment_, true)) {
-        diagnostics_.push_back(sources_.diagnostic(Severity::Warning, locate(at),
-                                                   "this comment is never closed, so the rest of the file is ignored"));
-    }
+    warnOnce(at, "this comment is never closed, so the rest of the file is ignored");
     return end();
+}
+
+void Input::warnOnce(Iterator at, const char* message) {
+    if (at >= warnedBefore_) {
+        warnedBefore_ = at + 1;
+        budget_.tick(100);
+        diagnostics_.push_back(sources_.diagnostic(Severity::Warning, locate(at), message));
+    }
 }
 
 Token Input::peek(Iterator at) {
@@ -172,8 +191,9 @@ void Input::failOnMissed() {
     if (found.kind == Token::Kind::End) {
         sources_.fail(locate(furthest_), fmt::format("expected {}, but the text ends", list));
     }
-    fail(furthest_, list.empty() ? fmt::format("unexpected '{:.40}'", found.text)
-                                 : fmt::format("expected {}, but found '{:.40}'", list, found.text));
+    const char* hint = found.text == "=" && (list.empty() || list == "')'") ? "; to compare, write '=='" : "";
+    fail(furthest_, list.empty() ? fmt::format("unexpected '{:.40}'{}", found.text, hint)
+                                 : fmt::format("expected {}, but found '{:.40}'{}", list, found.text, hint));
 }
 
 void Input::fail(Iterator at, std::string message) {

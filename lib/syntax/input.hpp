@@ -46,6 +46,8 @@ public:
 private:
     model::Location locate(Iterator at) const { return {file_, static_cast<std::uint32_t>(at - begin())}; }
     Iterator skip(Iterator at);
+    /// The parsers may pass a place many times.
+    void warnOnce(Iterator at, const char* message);
 
     const model::Sources& sources_;
     model::FileId file_;
@@ -57,7 +59,7 @@ private:
     Iterator furthest_;
     std::vector<std::pair<std::string_view, bool>> missed_;
     int depth_ = 0;
-    bool warnedOfComment_ = false;
+    Iterator warnedBefore_;
 };
 
 } // namespace partialmodel::syntax

@@ -71,7 +71,17 @@ bool parseAssert(Input& input, Iterator& at, AssertDefinition& result) {
 }
 
 Ltl readLtl(Input input) {
-    return readAll(input, ltl);
+    try {
+        return readAll(input, ltl);
+    } catch (const InputError& error) {
+        // G and F are ordinary names, so only a formula that does not parse is taken to mean the operators.
+        if (const std::string_view first = input.peek(input.begin()).text; first != "G" && first != "F") {
+            throw;
+        }
+        std::vector<Diagnostic> diagnostics = error.diagnostics();
+        diagnostics.front().message += "; write [] for G, and <> for F";
+        throw InputError(std::move(diagnostics));
+    }
 }
 
 } // namespace partialmodel::syntax

@@ -3,7 +3,7 @@
 #include "engine/replay.hpp"
 #include "model/designs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -84,12 +84,27 @@ private:
         if (const Progress::Goal* goal = violation_.goal) {
             consequence = fmt::format(goal->unlessFinished ? fmt::runtime("{} can never call again or finish")
                                                            : fmt::runtime("{} can never happen again"),
-                                      goal->name);
+                                      goal->name) +
+                          describeActions(*goal);
         } else if (task_.violation() != nullptr) {
             consequence = violation_.ending == Ending::BadPrefix ? "the formula is now false, whatever follows"
                                                                  : "the formula is false on this run";
         }
         story.problem = ending + (ending.empty() || consequence.empty() ? "" : ", so ") + consequence;
+    }
+
+    /// A goal that is not named after a thread or its one action is a set with a name of its own.
+    std::string describeActions(const Progress::Goal& goal) const {
+        constexpr std::size_t mostShown = 5;
+        if (goal.unlessFinished || (goal.actions.size() == 1 && network_.actions[goal.actions[0]].name == goal.name)) {
+            return "";
+        }
+        std::vector<std::string> names;
+        for (std::size_t index = 0; index < std::min(goal.actions.size(), mostShown + 1); ++index) {
+            names.push_back(index < mostShown ? network_.actions[goal.actions[index]].name : "...");
+        }
+        return names.empty() ? " (the system has none of its actions)"
+                             : fmt::format(" (it needs one of {{{}}})", fmt::join(names, ", "));
     }
 
     StuckProcess describeStuck(ProcessId id) const {

@@ -33,6 +33,7 @@ TEST(Input, SyntaxErrorsSayWhatWasExpected) {
     EXPECT_EQ(errorOf("P = (a -> P"), "1:12: expected '|' or ')', but the text ends");
     EXPECT_EQ(errorOf("p = STOP."), "1:1: expected a definition, but found 'p'");
     EXPECT_THAT(errorOf("P = (a -> Get -> P)."), HasSubstr("1:11: Get is not a set"));
+    EXPECT_EQ(errorOf("P = (when (1 = 1) a -> P)."), "1:14: expected ')', but found '='; to compare, write '=='");
     EXPECT_THAT(errorOf("P[i:0..1] = STOP."), HasSubstr("only a local process has indices"));
     EXPECT_THAT(errorOf("P = STOP. assert A = []a && <>b"), HasSubstr("put brackets round"));
 }
@@ -67,7 +68,16 @@ TEST(Input, OtherEncodingsAndPastedTextAreNamed) {
     EXPECT_THAT(errorOf(std::string("\xFF\xFEP\0=\0", 6)), HasSubstr("UTF-16"));
     EXPECT_THAT(errorOf(std::string("P\0 \0=\0", 6)), HasSubstr("UTF-16"));
     EXPECT_THAT(errorOf("P = (caf\xE9 -> P)."), HasSubstr("1:9: the byte 0xE9 is not UTF-8"));
+    EXPECT_THAT(errorOf("P = (a\u200B -> P)."), HasSubstr("(U+200B)"));
     EXPECT_THAT(errorOf("\177ELF"), HasSubstr("binary"));
+}
+
+TEST(Input, ACommentThatHidesWhatLooksLikeTheNextLineIsAWarning) {
+    for (const std::string softBreak : {"\v", "\u0085", "\u2028", "\u2029"}) {
+        EXPECT_THAT(warningsOf("P = END. // one" + softBreak + "assert A = a\n// two" + softBreak + "Q = STOP."),
+                    ElementsAre(HasSubstr("1:10: this comment goes on past a soft line break"), HasSubstr("2:1: ")));
+        EXPECT_THAT(warningsOf("P = END. // one" + softBreak + "\n"), ElementsAre());
+    }
 }
 
 TEST(Input, DeepNestingIsRefused) {
