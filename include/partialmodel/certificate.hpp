@@ -42,6 +42,8 @@ struct Verification {
     std::vector<std::string> files;
     LoadOptions options;
     std::vector<Evidence> results;
+    /// The properties that `check` takes by default, and that the certificate says nothing of.
+    std::vector<std::string> omitted;
 };
 
 /// Checks a certificate against the files that it names or, if there are any, against these, with the options that it

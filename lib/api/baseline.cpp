@@ -1,11 +1,13 @@
 #include "model/source.hpp"
 #include "support/disk.hpp"
+#include "support/distinct_names.hpp"
 
 #include <partialmodel/baseline.hpp>
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace partialmodel {
 namespace {
@@ -37,8 +39,9 @@ Baseline Baseline::load(const std::filesystem::path& file) {
         if (document.at("schema").get<int>() != 1) {
             sources.fail({text, 0}, "this baseline has a schema other than 1");
         }
+        DistinctNames distinct;
         for (const nlohmann::json& entry : document.at("results").get_ref<const nlohmann::json::array_t&>()) {
-            Result& result = baseline.earlier_[entry.at("property").get<std::string>()];
+            Result& result = baseline.earlier_[distinct(entry.at("property").get<std::string>())];
             result.proved = entry.at("proved").get<bool>();
             constexpr std::array verdicts{Verdict::True, Verdict::Maybe, Verdict::False, Verdict::Unknown,
                                           Verdict::Inconsistent};
@@ -62,8 +65,9 @@ Baseline Baseline::load(const std::filesystem::path& file) {
 std::vector<Regression> Baseline::regressions(const Results& results) const {
     const Result ifAbsent{.verdict = Verdict::Maybe, .proved = true};
     std::vector<Regression> found;
+    DistinctNames distinct;
     for (const Result& result : results.results) {
-        const auto earlier = earlier_.find(result.property);
+        const auto earlier = earlier_.find(distinct(result.property));
         const bool isNew = earlier == earlier_.end();
         if (rank(result) > rank(isNew ? ifAbsent : earlier->second)) {
             found.push_back({result.property, isNew ? "absent" : describe(earlier->second), describe(result)});
@@ -73,9 +77,14 @@ std::vector<Regression> Baseline::regressions(const Results& results) const {
 }
 
 std::vector<Diagnostic> Baseline::unchecked(const Results& results) const {
+    std::set<std::string> checked;
+    DistinctNames distinct;
+    for (const Result& result : results.results) {
+        checked.insert(distinct(result.property));
+    }
     std::vector<Diagnostic> warnings;
     for (const auto& [property, result] : earlier_) {
-        if (std::ranges::count(results.results, property, &Result::property) == 0) {
+        if (!checked.contains(property)) {
             warnings.push_back(
                 {Severity::Warning, {file_}, "the baseline has " + property + ", which was not checked this time"});
         }

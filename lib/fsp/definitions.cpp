@@ -4,6 +4,7 @@
 #include "fsp/constraint.hpp"
 #include "fsp/operators.hpp"
 #include "fsp/primitive.hpp"
+#include "support/distinct_names.hpp"
 #include "support/suggest.hpp"
 
 #include <fmt/core.h>
@@ -29,11 +30,9 @@ bool needsProduct(const ProcessDefinition& composite) {
 }
 
 void makeNamesDistinct(std::vector<Process>& processes) {
-    std::unordered_map<std::string, int> seen;
+    DistinctNames distinct;
     for (Process& process : processes) {
-        if (const int copy = ++seen[process.name]; copy > 1) {
-            process.name += fmt::format("#{}", copy);
-        }
+        process.name = distinct(process.name);
     }
 }
 

@@ -45,7 +45,8 @@ TEST_F(Certificate, ConfirmsWhatItCanAndNamesTheRest) {
     EXPECT_EQ(output.exitCode, 0) << output.err;
     EXPECT_THAT(output.out, HasSubstr("consistency: Maybe, confirmed"));
     EXPECT_THAT(output.out, HasSubstr("deadlock: Maybe, confirmed (3 obligations, 1 trace replayed)"));
-    EXPECT_THAT(output.out, HasSubstr("progress: Maybe, no certificate: certificates do not cover progress (1 trace"));
+    EXPECT_THAT(output.out,
+                HasSubstr("progress: said to be Maybe, no certificate: certificates do not cover progress (1"));
     EXPECT_EQ(run({"verify", "proof", "--strict"}).exitCode, 4);
     EXPECT_THAT(run({"verify", "proof", "--json"}).out, HasSubstr("\"partly\""));
 }
@@ -67,7 +68,7 @@ TEST_F(Certificate, CoversTheFamilies) {
 }
 
 TEST_F(Certificate, AnotherSolverFindsTheObligationsUnsatisfiable) {
-    if (runProgram({"cryptominisat5", "--version"}).exitCode == 127) {
+    if (!isInstalled("cryptominisat5")) {
         GTEST_SKIP() << "the cryptominisat5 program is not installed";
     }
     certifyExample("families/pipeline.fsp", {"--assume", "DROPS[2]"});
@@ -163,6 +164,30 @@ TEST_F(Certificate, MayMoveWithItsModel) {
     fs::rename(folder, dir.path() / "moved/proof");
     fs::rename(dir.path() / model, dir.path() / "moved" / model);
     EXPECT_EQ(run({"verify", "moved/proof"}).exitCode, 0);
+}
+
+TEST_F(Certificate, InACopiedProjectIsAboutTheCopy) {
+    certifyExample("copier.arch");
+    dir.write("copy/" + model, readFile(dir.path() / model) + "// changed\n");
+    fs::copy(folder, dir.path() / "copy/proof");
+    EXPECT_EQ(run({"verify", "copy/proof"}).exitCode, 1);
+    EXPECT_EQ(run({"verify", "proof"}).exitCode, 0);
+}
+
+TEST_F(Certificate, CannotHideAResultOrForgeALineOfOutput) {
+    certifyExample("copier.arch", {"--property", "progress"});
+    proof::Document document = proof::readCertificate(folder);
+    document.claims[0].missing = "\r\x1b[K\ndeadlock: True";
+    writeCertificate(folder, document, {});
+    const Output output = run({"verify", "proof"});
+    EXPECT_THAT(output.out, HasSubstr("no certificate:   [K deadlock: True"));
+    EXPECT_THAT(output.out, HasSubstr("The certificate says nothing of consistency and deadlock."));
+}
+
+TEST_F(Certificate, TellsApartPropertiesThatShareAName) {
+    dir.write("m.fsp", "P = (a -> P | b -> P). progress G = {a} assert G = []!a");
+    EXPECT_EQ(run({"check", "m.fsp", "--certificate", "proof"}).exitCode, 1);
+    EXPECT_THAT(run({"verify", "proof"}).out, HasSubstr("G#2: False, confirmed"));
 }
 
 TEST_F(Certificate, MalformedInputIsAnError) {

@@ -88,6 +88,28 @@ TEST(Check, AnEngineThatCannotDecideSaysWhy) {
     EXPECT_THAT(answer.result("reason").get<std::string>(), HasSubstr("cannot decide progress"));
 }
 
+TEST(Check, AFailedProgressPropertyNamesItsActions) {
+    const ScratchDir dir;
+    const Answer answer(
+        {"check", dir.write("m.fsp", "P = ({a, b} -> Q), Q = (c -> Q). progress G = {a, b}"), "--property", "G"});
+    EXPECT_EQ(answer.result("counterexample").at("problem"), "G can never happen again (it needs one of {a, b})");
+}
+
+TEST(Check, ABaselineTellsApartPropertiesThatShareAName) {
+    const ScratchDir dir;
+    const std::string properties = " progress G = {a} assert G = []!b";
+    const Answer before({"check", dir.write("m.fsp", "P = (a -> P | b -> P)." + properties)});
+    const Answer after({"check", dir.write("m.fsp", "P = (b -> P) + {a}." + properties), "--baseline",
+                        dir.write("before.json", before.output.out)});
+    EXPECT_EQ(after.json.at("regressions"), R"([{"property": "G", "before": "True", "now": "False"}])"_json);
+}
+
+TEST(Check, HabitsFromOtherToolsGetAHint) {
+    EXPECT_THAT(Answer({"check", payment, "--assume", "RETRIES = 1"}).error(), HasSubstr("write '=='"));
+    EXPECT_THAT(Answer({"check", payment, "-D", "RETRIES=1"}).error(), HasSubstr("use --assume"));
+    EXPECT_THAT(Answer({"check", payment, "--ltl", "G (timeout -> F ship)"}).error(), HasSubstr("write [] for G"));
+}
+
 TEST(Check, ATimeoutIsNoVerdict) {
     // The only counterexample has more than 10^30 actions.
     const Answer answer({"check", "examples/families/odometer.fsp", "-D", "N=30", "--property", "safety", "--threads",

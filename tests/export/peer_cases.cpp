@@ -99,8 +99,4 @@ std::vector<PeerCase> writtenCases() {
     };
 }
 
-bool isInstalled(const std::string& program) {
-    return runProgram({"sh", "-c", "command -v \"$0\"", program}).exitCode == 0;
-}
-
 } // namespace partialmodel::testing

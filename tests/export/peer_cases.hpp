@@ -22,6 +22,4 @@ std::vector<PeerCase> randomCases(std::uint64_t seed);
 /// guards, irregular processes, and Archface-U.
 std::vector<PeerCase> writtenCases();
 
-bool isInstalled(const std::string& program);
-
 } // namespace partialmodel::testing

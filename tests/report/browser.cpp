@@ -10,10 +10,6 @@ namespace partialmodel::testing {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, refused, designs, verdicts, decisions, disabled, rows, steps, grey, dashed,
                                    text, foreign)
 
-bool isInstalled(const std::string& program) {
-    return runProgram({"which", program}).exitCode == 0;
-}
-
 std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>& scenarios) {
     const nlohmann::json lists = scenarios;
     const ScratchDir scratch;

@@ -30,8 +30,6 @@ struct Snapshot {
     int foreign = 0;
 };
 
-bool isInstalled(const std::string& program);
-
 /// Opens the page in headless Chromium, and makes each list of choices in turn.
 std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>& scenarios);
 

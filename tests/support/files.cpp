@@ -77,6 +77,10 @@ Output runProgram(const std::vector<std::string>& command, const fs::path& direc
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), readFile(out), readFile(err)};
 }
 
+bool isInstalled(const std::string& program) {
+    return runProgram({"sh", "-c", "command -v \"$0\"", program}).exitCode == 0;
+}
+
 Output runPmSat(std::vector<std::string> arguments, const fs::path& directory) {
     arguments.insert(arguments.begin(), binaryDir() / "bin/pm-sat");
     return runProgram(arguments, directory);

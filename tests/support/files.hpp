@@ -38,6 +38,7 @@ struct Output {
 
 /// Runs a program from the PATH. A signal gives 128 plus its number, and a missing program 127.
 Output runProgram(const std::vector<std::string>& command, const std::filesystem::path& directory = ".");
+bool isInstalled(const std::string& program);
 Output runPmSat(std::vector<std::string> arguments, const std::filesystem::path& directory = ".");
 
 } // namespace partialmodel::testing

@@ -23,8 +23,8 @@ ResultListener Salvage::listener() {
 Results Salvage::complete(Results unknown) {
     unknown.designs = designs_;
     for (Result& result : unknown.results) {
-        if (const auto settled = settled_.find(result.property); settled != settled_.end()) {
-            result = std::move(settled->second);
+        if (auto settled = settled_.extract(result.property)) {
+            result = std::move(settled.mapped());
         } else {
             onResult_(result, designs_);
         }

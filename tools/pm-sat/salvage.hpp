@@ -22,7 +22,7 @@ private:
     partialmodel::Results complete(partialmodel::Results unknown);
 
     partialmodel::ResultListener onResult_;
-    std::map<std::string, partialmodel::Result> settled_;
+    std::multimap<std::string, partialmodel::Result> settled_;
     std::string designs_;
     LastWords words_;
 };

@@ -1,4 +1,5 @@
 #include "evidence.hpp"
+#include "result_text.hpp"
 #include "terminal.hpp"
 
 #include <fmt/core.h>
@@ -13,20 +14,27 @@ std::string counted(std::size_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// A certificate's text must not act on the terminal, or start a line of its own.
+std::string inert(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    return text;
+}
+
 /// What the verdicts are about, since an assumption or a constant changes what they mean.
 std::string describeSubject(const Verification& verification) {
     std::string text = "Certificate for " + verification.options.system + "\n";
     for (const std::string& file : verification.files) {
-        text += fmt::format("  in {}\n", file);
+        text += fmt::format("  in {}\n", inert(file));
     }
     for (const auto& [name, value] : verification.options.constants) {
         text += fmt::format("  with {} = {}\n", name, value);
     }
     for (const std::string& assumption : verification.options.assumptions) {
-        text += fmt::format("  assuming {}\n", assumption);
+        text += fmt::format("  assuming {}\n", inert(assumption));
     }
     for (std::size_t index = 0; index < verification.options.formulas.size(); ++index) {
-        text += fmt::format("  where ltl{} is {}\n", index + 1, verification.options.formulas[index]);
+        text += fmt::format("  where ltl{} is {}\n", index + 1, inert(verification.options.formulas[index]));
     }
     return text;
 }
@@ -35,7 +43,8 @@ ExitCode run(const Invocation& invocation) {
     const std::vector<std::string>& paths = invocation.values("PATH");
     const Verification verification = verify(paths[0], {paths.begin() + 1, paths.end()}, invocation.control());
     if (verification.refusal) {
-        printDiagnostics({{.position = {paths[0]}, .message = "the certificate is refused: " + *verification.refusal}});
+        printDiagnostics(
+            {{.position = {paths[0]}, .message = "the certificate is refused: " + inert(*verification.refusal)}});
         if (invocation.wantsJson()) {
             printJson({{"status", "refused"}, {"reason", *verification.refusal}});
         }
@@ -53,10 +62,15 @@ ExitCode run(const Invocation& invocation) {
                    {"constants", options.constants},
                    {"assumptions", options.assumptions},
                    {"formulas", options.formulas},
-                   {"results", toJson(results)}});
+                   {"results", toJson(results)},
+                   {"omitted", verification.omitted}});
     } else {
         printText(fmt::format("{}\n{}\nConfirmed {} of {}.\n", describeSubject(verification),
-                              describe(results, "confirmed"), confirmed, counted(results.size(), "verdict")));
+                              describe(results, "confirmed", "said to be "), confirmed,
+                              counted(results.size(), "verdict")));
+        if (!verification.omitted.empty()) {
+            printText(fmt::format("The certificate says nothing of {}.\n", listed(verification.omitted)));
+        }
     }
     const bool enough = confirmed > 0 && (confirmed == results.size() || !invocation.has("--strict"));
     return enough ? ExitCode::Success : ExitCode::Unknown;
@@ -77,15 +91,15 @@ const Registration registration({
 
 } // namespace
 
-std::string describe(const std::vector<Evidence>& evidence, const std::string& success) {
+std::string describe(const std::vector<Evidence>& evidence, const std::string& success, const std::string& doubt) {
     std::string text;
     for (const Evidence& item : evidence) {
         std::string checked = item.obligations.empty() ? "" : counted(item.obligations.size(), "obligation");
         if (item.traces > 0) {
             checked += fmt::format("{}{} replayed", checked.empty() ? "" : ", ", counted(item.traces, "trace"));
         }
-        text += fmt::format("  {}: {}, {}{}\n", item.property, toString(item.verdict),
-                            item.confirmed ? success : "no certificate: " + item.missing,
+        text += fmt::format("  {}: {}{}, {}{}\n", item.property, item.confirmed ? "" : doubt, toString(item.verdict),
+                            item.confirmed ? success : "no certificate: " + inert(item.missing),
                             checked.empty() ? "" : " (" + checked + ")");
     }
     return text;

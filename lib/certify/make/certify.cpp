@@ -3,6 +3,7 @@
 #include "certify/make/search.hpp"
 #include "certify/verify/claim.hpp"
 #include "certify/verify/induction.hpp"
+#include "support/distinct_names.hpp"
 
 #include <fmt/core.h>
 
@@ -25,9 +26,10 @@ constexpr auto firstTurn = 250ms;
 /// Gathers the evidence for one result, and checks it as `verify` will.
 class Certifier {
 public:
-    Certifier(const Subject& subject, const Result& result, CheckOptions options, const Budget& budget)
+    Certifier(const Subject& subject, const Result& result, const std::string& name, CheckOptions options,
+              const Budget& budget)
         : subject_(subject), result_(result), options_(std::move(options)), budget_(budget),
-          property_(subject.property(result.property)), claim{result.property, result.verdict} {}
+          property_(subject.property(name)), claim{name, result.verdict} {}
 
     void run() {
         const bool certifiable = isCertifiable(property_);
@@ -175,17 +177,21 @@ std::vector<Evidence> certify(const Model& model, const Results& results, const 
     ObligationFiles files;
     std::vector<Evidence> evidence(results.results.size());
     document.claims.resize(evidence.size());
+    std::vector<std::string> names;
+    DistinctNames distinct;
+    std::ranges::transform(results.results, std::back_inserter(names),
+                           [&](const Result& result) { return distinct(asStored(result.property)); });
     // A trace that can confirm nothing must not use up the time that the other evidence needs.
     std::vector<std::size_t> order(evidence.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(
-        order, [&](std::size_t index) { return isCertifiable(subject.property(results.results[index].property)); });
+    std::ranges::stable_partition(order,
+                                  [&](std::size_t index) { return isCertifiable(subject.property(names[index])); });
     for (const std::size_t index : order) {
         const Result& result = results.results[index];
         const std::chrono::duration<double> extra(allowancePerCheckTime * result.statistics.seconds);
         const Budget budget =
             control.deadline ? whole : whole.withTimeLimit(leastAllowance + ceil<std::chrono::seconds>(extra));
-        Certifier certifier(subject, result, options, budget);
+        Certifier certifier(subject, result, names[index], options, budget);
         certifier.run();
         ObligationFiles own = filesOf(index, certifier.claim, certifier.obligations);
         evidence[index] = summarise(certifier.claim, own);

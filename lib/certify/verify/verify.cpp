@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace partialmodel {
 namespace {
 
@@ -19,7 +21,9 @@ Model loadRecorded(const Document& document, const fs::path& folder, const std::
     for (const Document::File& file : document.files) {
         std::error_code ignored;
         fs::path path = given.empty() ? fs::path(file.path) : given[texts.size()];
-        if (given.empty() && !fs::exists(path, ignored) && fs::exists(folder / file.relativePath, ignored)) {
+        // In a copy of a project, the absolute path still leads to the original.
+        if (given.empty() && fs::is_regular_file(folder / file.relativePath, ignored) &&
+            !fs::equivalent(path, folder / file.relativePath, ignored)) {
             path = folder / file.relativePath;
         }
         if (!given.empty() && !fs::is_regular_file(path, ignored)) {
@@ -66,9 +70,16 @@ Verification verifyWith(const fs::path& folder, const std::function<Model(const 
         }
         const Budget budget(control);
         const Subject subject(data.model);
+        std::set<std::string> claimed;
         for (const Claim& claim : document.claims) {
             context = claim.property + ": ";
+            claimed.insert(claim.property);
             verification.results.push_back(confirm(subject, claim, verification.results.size(), folder, budget));
+        }
+        for (std::size_t id = 0; id < subject.properties.size(); ++id) {
+            if (data.model.properties[id].byDefault && !claimed.contains(subject.properties[id])) {
+                verification.omitted.push_back(subject.properties[id]);
+            }
         }
         return verification;
     } catch (const Refusal& refusal) {
