@@ -1,6 +1,7 @@
 #include "export/fsp_network.hpp"
 
 #include "export/fsp_layout.hpp"
+#include "fsp/modifier.hpp"
 #include "lts/compose.hpp"
 
 #include <fmt/core.h>
@@ -52,14 +53,6 @@ std::string hiding(const model::Network& network, const FspLabels& labels) {
     return either("\\", listing(Visibility::HiddenAtTop), "@", listing(Visibility::Visible));
 }
 
-std::string_view keywordOf(model::Modifier modifier) {
-    using enum model::Modifier;
-    return modifier == Minimal         ? "minimal "
-           : modifier == Deterministic ? "deterministic "
-           : modifier == Property      ? "property "
-                                       : "";
-}
-
 } // namespace
 
 bool fitEndRule(model::PartialModel& model, const Budget& budget) {
@@ -109,7 +102,7 @@ std::string writeComposite(const model::PartialModel& model, const FspLabels& la
                            labels.sharedPrefix());
         body = inner;
     }
-    return text + fmt::format("{}||{} = ({}){}{}.\n", keywordOf(model.modifier), name, body,
+    return text + fmt::format("{}||{} = ({}){}{}.\n", fsp::keywordOf(model.modifier), name, body,
                               ranked ? "" : priority(network, labels), hiding(network, labels));
 }
 

@@ -3,6 +3,7 @@
 #include "support/suggest.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 namespace pmsat {
 namespace {
@@ -21,11 +22,10 @@ Exit codes: 0 True, 3 Maybe, 1 False, 4 Unknown or not proved, 2 bad input or In
 std::vector<Flag> flagsOf(const Command& command) {
     std::vector<Flag> flags = command.flags;
     if (command.readsModel) {
-        flags.insert(flags.end(),
-                     {{"FILE", Kind::Texts, "", "one model, in .arch files or in .fsp or .lts files", {}, true},
-                      {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
-                      {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
-                      {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
+        flags.insert(flags.end(), {{"FILE", Kind::Texts, "", ".arch files, or .fsp or .lts files", {}, true},
+                                   {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
+                                   {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
+                                   {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
     }
     flags.insert(flags.end(), {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},
                                {"--memory", Kind::Count, "MB", "stop at this much memory (default 4096)"},
@@ -46,7 +46,8 @@ CLI::Option* declare(CLI::App& app, const Flag& flag) {
         }
     }
     if (!flag.choices.empty()) {
-        option->check(CLI::IsMember(flag.choices));
+        option->check(CLI::IsMember(flag.choices).description(""))
+            ->type_name(fmt::to_string(fmt::join(flag.choices, "|")));
     }
     return option;
 }

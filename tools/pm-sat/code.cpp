@@ -9,10 +9,10 @@ namespace pmsat {
 using namespace partialmodel;
 
 std::vector<Flag> codeFlags() {
-    return {{"--code", Flag::Kind::Texts, "PATH", "A Java file, or a folder of them; repeatable"},
-            {"--classpath", Flag::Kind::Texts, "CP", "The code's libraries, as for javac; they may be left out"},
+    return {{"--code", Flag::Kind::Texts, "PATH", "a Java file, or a folder of them; repeatable"},
+            {"--classpath", Flag::Kind::Texts, "CP", "the code's libraries, as for javac; they may be left out"},
             {"--bind", Flag::Kind::Texts, "NAME=VALUE",
-             "The class of a component, an instance or an interface, or THREAD.variable=instance; repeatable"}};
+             "the class of a component, an instance or an interface, or THREAD.variable=instance; repeatable"}};
 }
 
 std::vector<Flag> requiredCodeFlags(const std::vector<Flag>& others) {

@@ -1,4 +1,5 @@
 #include "code.hpp"
+#include "output.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -87,6 +88,7 @@ std::string toText(const Model& model, const Conformance& result) {
 }
 
 ExitCode run(const Invocation& invocation) {
+    refuseToReplaceModel(invocation, "SARIF log", "--sarif");
     const Model model = invocation.load();
     const Conformance result = conformTo(invocation, model);
     if (invocation.has("--sarif")) {
@@ -106,7 +108,7 @@ const Registration registration({
     .examples = {"pm-sat conform examples/copyshop-java/copyshop.arch --code examples/copyshop-java/src/main/java",
                  "pm-sat conform bank.arch --code src --bind T.from=checking --bind T.to=savings --sarif out.sarif"},
     .flags = requiredCodeFlags({{"--sarif", Flag::Kind::Text, "FILE",
-                                 "Also write the problems as SARIF, for code review tools"}}),
+                                 "also write the problems as SARIF, for code review tools"}}),
     .run = run,
 });
 

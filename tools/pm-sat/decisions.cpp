@@ -112,7 +112,7 @@ const Registration registration({
     .summary = "List the decisions, their values and their source, and those that the constraints already force",
     .examples = {"pm-sat decisions copier.arch", "pm-sat decisions copier.arch --assume 'P.copy.GET == 1' --json"},
     .flags = {{"--lint-seconds", Flag::Kind::Count, "SECONDS",
-               "How long to look for unreachable branches, and for decisions that change nothing (default: 1)"}},
+               "how long to look for unreachable branches, and for decisions that change nothing (default: 1)"}},
     .run = run,
 });
 

@@ -25,7 +25,7 @@ const Registration registration({
     .name = "merge",
     .summary = "Make one partial model whose designs are the given certain ones, one to a file",
     .examples = {"pm-sat merge draft.arch final.arch -o both.arch"},
-    .flags = {{"-o,--output", Flag::Kind::Text, "FILE", "Write the model to this file"}},
+    .flags = {{"-o,--output", Flag::Kind::Text, "FILE", "write the model to this file"}},
     .run = run,
 });
 

@@ -4,9 +4,9 @@
 
 namespace pmsat {
 
-void refuseToReplaceModel(const Invocation& invocation, std::string_view product) {
+void refuseToReplaceModel(const Invocation& invocation, std::string_view product, const std::string& flag) {
     for (const std::string& file : invocation.values("FILE")) {
-        if (std::error_code absent; std::filesystem::equivalent(file, invocation.text("--output"), absent)) {
+        if (std::error_code absent; std::filesystem::equivalent(file, invocation.text(flag), absent)) {
             throw partialmodel::InputError(fmt::format("the {} would replace the model's file '{}'", product, file));
         }
     }

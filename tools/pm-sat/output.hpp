@@ -4,7 +4,7 @@
 
 namespace pmsat {
 
-/// Throws `InputError` if `--output` is one of the FILE arguments, by any name. `product` is such as "export".
-void refuseToReplaceModel(const Invocation& invocation, std::string_view product);
+/// Throws `InputError` if the output file is one of the FILE arguments, by any name. `product` is such as "export".
+void refuseToReplaceModel(const Invocation& invocation, std::string_view product, const std::string& flag = "--output");
 
 } // namespace pmsat

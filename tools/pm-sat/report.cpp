@@ -1,4 +1,5 @@
 #include "checking.hpp"
+#include "output.hpp"
 #include "result_text.hpp"
 #include "salvage.hpp"
 #include "terminal.hpp"
@@ -31,11 +32,7 @@ void summarise(const Invocation& invocation, const Model& model, const Results& 
 
 ExitCode run(const Invocation& invocation) {
     const std::string output = invocation.text("--output");
-    for (const std::string& file : invocation.values("FILE")) {
-        if (std::error_code absent; std::filesystem::equivalent(file, output, absent)) {
-            throw InputError(fmt::format("the report would replace the model's file '{}'", file));
-        }
-    }
+    refuseToReplaceModel(invocation, "report");
     const CheckOptions options = checkOptions(invocation);
     const Model model = loadForChecking(invocation);
     const Report page = [&] {

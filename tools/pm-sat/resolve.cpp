@@ -64,10 +64,10 @@ const Registration registration({
     .summary = "Rewrite the source for the decisions that have been made",
     .examples = {"pm-sat resolve copier.arch --assume 'P.copy.GET == 1'",
                  "pm-sat resolve copier.arch --to-hold deadlock --in-place"},
-    .flags = {{"--to-hold", Flag::Kind::Texts, "PROPERTY", "Add the constraint that turns its Maybe into True"},
-              {"--fairness", Flag::Kind::Text, "KIND", "For a formula under --to-hold", {"choice", "none"}},
-              {"-o,--output", Flag::Kind::Text, "FILE", "Write the whole model to this file"},
-              {"--in-place", Flag::Kind::Switch, "", "Replace the files that change"}},
+    .flags = {{"--to-hold", Flag::Kind::Texts, "PROPERTY", "add the constraint that turns its Maybe into True"},
+              {"--fairness", Flag::Kind::Text, "KIND", "for a formula under --to-hold", {"choice", "none"}},
+              {"-o,--output", Flag::Kind::Text, "FILE", "write the whole model to this file"},
+              {"--in-place", Flag::Kind::Switch, "", "replace the files that change"}},
     .run = run,
 });
 

@@ -1,5 +1,6 @@
 #include "edit/merge/fsp_declarations.hpp"
 #include "edit/merge/overlay.hpp"
+#include "fsp/modifier.hpp"
 #include "lts/compose.hpp"
 #include "syntax/evaluator.hpp"
 
@@ -190,9 +191,8 @@ std::string mergeNetworks(Inputs& inputs) {
         const std::string inner = processName("INNER", taken);
         text += fmt::format("\n||{} = ({}){}.\n", inner, std::exchange(members, inner), actions.innerHiding());
     }
-    constexpr std::array modifiers{"", "minimal ", "deterministic ", "property "};
-    return text + fmt::format("\n{}||{} = ({}){}.\n", modifiers.at(static_cast<std::size_t>(first.modifier)),
-                              first.system, members, actions.outerHiding());
+    return text + fmt::format("\n{}||{} = ({}){}.\n", fsp::keywordOf(first.modifier), first.system, members,
+                              actions.outerHiding());
 }
 
 template <class... Kinds>
