@@ -29,7 +29,7 @@ fs::path findJar(const fs::path& otherwise) {
         }
     }
     throw InputError(fmt::format("java-calls.jar is missing, as happens when partialmodel is built without a JDK; {}, "
-                                 "then build and install it again",
+                                 "then run CMake, build and install again",
                                  needsJdk));
 }
 
