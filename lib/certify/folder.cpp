@@ -70,7 +70,11 @@ std::string obligationSignature(const std::string& fileName) {
     return fmt::format("c pm-sat obligation {}\n", fileName);
 }
 
-void writeCertificate(const fs::path& folder, const Document& document, const ObligationFiles& files) {
+FolderContents::FolderContents(const Document& source, ObligationFiles files)
+    : document(toText(source)), seal(sealOf(document)), obligations(std::move(files)) {}
+
+void writeCertificate(const fs::path& folder, const FolderContents& contents) {
+    const ObligationFiles& files = contents.obligations;
     prepareCertificateFolder(folder);
     for (const auto& [name, text] : files) {
         requireReplaceable(folder / name, obligationSignature(name));
@@ -78,9 +82,8 @@ void writeCertificate(const fs::path& folder, const Document& document, const Ob
     for (const auto& [name, text] : files) {
         replaceFile(folder / name, text);
     }
-    const std::string text = toText(document);
-    replaceFile(folder / documentName, text);
-    replaceFile(folder / sealName, sealOf(text));
+    replaceFile(folder / documentName, contents.document);
+    replaceFile(folder / sealName, contents.seal);
     removeOtherObligations(folder, files);
 }
 

@@ -12,8 +12,17 @@ std::string obligationFileName(std::size_t index, const std::string& property, c
 /// The first line of that file, by which it is known for a part of a certificate.
 std::string obligationSignature(const std::string& fileName);
 
+/// The texts of a certificate's files.
+struct FolderContents {
+    FolderContents(const Document& source, ObligationFiles files);
+
+    std::string document;
+    std::string seal;
+    ObligationFiles obligations;
+};
+
 /// Replaces the folder's certificate, and touches no other file. Throws `InputError`.
-void writeCertificate(const std::filesystem::path& folder, const Document& document, const ObligationFiles& files);
+void writeCertificate(const std::filesystem::path& folder, const FolderContents& contents);
 
 /// Throws `Refusal` if the document has changed since it was written, and `InputError` if it is malformed.
 Document readCertificate(const std::filesystem::path& folder);

@@ -130,7 +130,7 @@ TEST_F(Certificate, AForgeryWithANewDigestIsRefused) {
     const auto forge = [&](const std::string& reason, const std::function<void(proof::Claim&)>& change) {
         proof::Document document = genuine;
         change(document.claims[0]);
-        writeCertificate(folder, document, obligations);
+        proof::writeCertificate(folder, {document, obligations});
         expectRefusal(reason);
     };
     forge("does not fit the verdict", [](proof::Claim& c) { c.verdict = Verdict::True; });
@@ -178,7 +178,7 @@ TEST_F(Certificate, CannotHideAResultOrForgeALineOfOutput) {
     certifyExample("copier.arch", {"--property", "progress"});
     proof::Document document = proof::readCertificate(folder);
     document.claims[0].missing = "\r\x1b[K\ndeadlock: True";
-    writeCertificate(folder, document, {});
+    proof::writeCertificate(folder, {document, {}});
     const Output output = run({"verify", "proof"});
     EXPECT_THAT(output.out, HasSubstr("no certificate:   [K deadlock: True"));
     EXPECT_THAT(output.out, HasSubstr("The certificate says nothing of consistency and deadlock."));

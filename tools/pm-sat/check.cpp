@@ -1,3 +1,4 @@
+#include "certify/make/certify.hpp"
 #include "checking.hpp"
 #include "evidence.hpp"
 #include "result_text.hpp"
@@ -15,21 +16,19 @@ namespace {
 
 using namespace partialmodel;
 
-void writeEvidence(const Model& model, const Results& results, const CheckOptions& options,
-                   const Invocation& invocation, Json& json) {
+void writeEvidence(const std::optional<proof::Draft>& draft, const Invocation& invocation, Json& json) {
     const std::string folder = invocation.text("--certificate");
-    const std::vector<Evidence> evidence = certify(model, results, folder, options, invocation.control());
-    if (invocation.wantsJson()) {
-        json["certificate"] = {{"folder", folder}, {"results", toJson(evidence)}};
-    } else {
-        printText(fmt::format("\nWrote to {}:\n{}", folder, describe(evidence, "certified")));
+    if (!draft) {
+        printDiagnostics({{.severity = Severity::Note, .message = "stopped before the certificate was written"}});
+        json["certificate"] = nullptr;
+        return;
     }
-}
-
-void noteLackOfEvidence(Json& json) {
-    printDiagnostics(
-        {{.severity = Severity::Note, .message = "no certificate was written, since the check was stopped"}});
-    json["certificate"] = nullptr;
+    writeCertificate(folder, draft->contents);
+    if (invocation.wantsJson()) {
+        json["certificate"] = {{"folder", folder}, {"results", toJson(draft->evidence)}};
+    } else {
+        printText(fmt::format("\nWrote to {}:\n{}", folder, describe(draft->evidence, "certified")));
+    }
 }
 
 ExitCode judgeAgainst(const Baseline& baseline, const Results& results, const Invocation& invocation, Json& json) {
@@ -104,11 +103,11 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         }
         invocation.warn(result.diagnostics);
     };
-    const auto conclude = [&](const Results& results, const std::function<void(Json&)>& addEvidence) {
+    const auto conclude = [&](const Results& results, const std::optional<proof::Draft>& draft) {
         ExitCode code = exitCodeOf(results, explains);
         Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
         if (certifies) {
-            addEvidence(json);
+            writeEvidence(draft, invocation, json);
         }
         if (baseline && code != ExitCode::BadInput) {
             code = judgeAgainst(*baseline, results, invocation, json);
@@ -120,14 +119,19 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     };
 
     Results results;
+    std::optional<proof::Draft> draft;
     {
         Salvage salvage(model, options, invocation.control(), print,
-                        [&](const Results& settled) { return conclude(settled, noteLackOfEvidence); });
+                        [&](const Results& settled) { return conclude(settled, std::nullopt); });
         results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), salvage.listener());
         printDiagnostics(results.clash);
         noteRedundancy(model, invocation);
+        if (certifies) {
+            draft = proof::draftCertificate(model, results, invocation.text("--certificate"), options,
+                                            invocation.control());
+        }
     }
-    return conclude(results, [&](Json& json) { writeEvidence(model, results, options, invocation, json); });
+    return conclude(results, draft);
 }
 
 } // namespace pmsat

@@ -1,3 +1,5 @@
+#include "certify/make/certify.hpp"
+
 #include "api/model_data.hpp"
 #include "certify/digest.hpp"
 #include "certify/make/search.hpp"
@@ -168,9 +170,8 @@ Document describe(const Model::Data& data, const fs::path& folder) {
 
 } // namespace
 
-std::vector<Evidence> certify(const Model& model, const Results& results, const fs::path& folder,
+Draft proof::draftCertificate(const Model& model, const Results& results, const fs::path& folder,
                               const CheckOptions& options, const Control& control) {
-    prepareCertificateFolder(folder);
     Document document = describe(model.data(), folder);
     const Subject subject(model.data().model);
     const Budget whole(control);
@@ -198,8 +199,15 @@ std::vector<Evidence> certify(const Model& model, const Results& results, const 
         files.merge(own);
         document.claims[index] = std::move(certifier.claim);
     }
-    writeCertificate(folder, document, files);
-    return evidence;
+    return {std::move(evidence), {document, std::move(files)}};
+}
+
+std::vector<Evidence> certify(const Model& model, const Results& results, const fs::path& folder,
+                              const CheckOptions& options, const Control& control) {
+    prepareCertificateFolder(folder);
+    Draft draft = draftCertificate(model, results, folder, options, control);
+    writeCertificate(folder, draft.contents);
+    return std::move(draft.evidence);
 }
 
 } // namespace partialmodel
