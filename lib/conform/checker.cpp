@@ -178,8 +178,8 @@ private:
         result_.implementsComplete = cover.complete;
         result_.assumptions = {
             "safety properties without X, over the calls that are kept, carry over to the code",
-            "deadlock freedom and liveness carry over only if the code runs the declared threads, they keep going as "
-            "the model says, the ignored calls return, and the protocols are true",
+            ("deadlock freedom and liveness carry over only if the code runs the declared threads, they keep going as "
+             "the model says, the ignored calls return, and the protocols are true"),
             "each receiver is the instance that its type, its field's name or a binding says",
             "only throw statements and declared checked exceptions are taken to throw",
             "a library runs a callback only in calls that involve the class that it was given to"};
