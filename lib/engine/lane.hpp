@@ -34,6 +34,8 @@ struct Racer {
     Lane* lane;
     /// A race ends without an answer when all of these have given up. The others can only find violations.
     bool essential = true;
+    /// How long it leaves its turns to the others.
+    Budget::Clock::duration lateBy{};
 };
 
 /// The first answer that settles the question, or else the first racer's Unknown. At most `threads` racers run at once,

@@ -84,12 +84,13 @@ public:
             const std::size_t known = task_.network().processes.size() == 1 ? transitions_ : 0;
             answer = shortest_.ask(designs, budget.withWorkLimit(workForSmallModels + workPerTransition * known));
         }
+        const auto beforeSkirmish = Budget::Clock::now();
         if (!answer.settled() && task_.violation() == nullptr) {
             answer = skirmish_.ask(designs, budgetForSkirmish());
         }
         if (!answer.settled()) {
             budget.check();
-            answer = raceAll(designs);
+            answer = raceAll(designs, Budget::Clock::now() - beforeSkirmish);
         }
         if (answer.kind == Answer::Kind::Violated && !std::exchange(hasShownViolation_, true) && mayBeSmall_) {
             // The first violation is the one that people read.
@@ -114,13 +115,18 @@ private:
         return task_.options().bound ? budget : budget.withTimeLimit(allowance);
     }
 
-    Answer raceAll(DesignSet designs) {
+    Answer raceAll(DesignSet designs, Budget::Clock::duration skirmishTime) {
         const CheckOptions& options = task_.options();
+        const unsigned threads = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
         std::vector<Racer> racers{{&search_}, {&third_, task_.progress() == nullptr}};
         if (!options.bound) {
             racers.push_back({&induction_});
+            // Induction starts with pairs and traps, which take a few times as long as the skirmish did. IC3 needs
+            // the pairs too, so it cannot win much sooner, and would only halve their share of a core.
+            if (threads < racers.size() && task_.progress() == nullptr) {
+                racers[1].lateBy = 3 * skirmishTime;
+            }
         }
-        const unsigned threads = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
         Answer answer = race(racers, designs, context_.space.budget(), threads);
         // A search may happen to prove what an unrolling can only bound, and the verdict must not depend on who wins.
         if (options.bound && answer.kind == Answer::Kind::Proved && task_.progress() == nullptr) {

@@ -65,6 +65,10 @@ public:
 private:
     void compete(std::size_t index) {
         constexpr auto turnLength = std::chrono::milliseconds(20);
+        for (const auto start = Clock::now() + racers_[index].lateBy;
+             Clock::now() < start && !over_ && !budget_.expired();) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
         Turns alone(1);
         Turns& turns = index == 0 && firstHasOwnThread_ ? alone : turns_;
         turns.enter();
