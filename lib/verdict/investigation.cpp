@@ -17,6 +17,8 @@ using Kind = Answer::Kind;
 
 /// Most questions are settled within so many rounds, and looking for leaner violations would only slow them.
 constexpr std::uint64_t roundsBeforeLeaning = 3;
+/// Where options are safeguards, the lean designs fail one after another. So one guess goes to the other extreme.
+constexpr std::uint64_t roundOfOppositeGuess = 32;
 
 class Investigation {
 public:
@@ -88,7 +90,9 @@ private:
     void findWitness() {
         leaning_.emplace(task_, space_);
         while (remaining() != noDesigns) {
-            logic::Valuation design = logic::nearest(space_, remaining(), leaning_->leanest());
+            const bool turns = finding_.statistics.rounds == roundOfOppositeGuess;
+            logic::Valuation design =
+                logic::nearest(space_, remaining(), turns ? leaning_->opposite() : leaning_->leanest());
             const Kind kind = ask(space_.only(design));
             if (kind == Kind::Proved || kind == Kind::NoneWithinBound) {
                 accept(std::move(design), kind);

@@ -40,6 +40,15 @@ Leaning::Leaning(const engine::Task& task, logic::DesignSpace& space)
     }
 }
 
+logic::Valuation Leaning::opposite() const {
+    logic::Valuation design = leanest_;
+    for (VariableId decision = 0; decision < design.size(); ++decision) {
+        const auto [low, high] = space_.domain(decision);
+        design[decision] = design[decision] - low > high - design[decision] ? low : high;
+    }
+    return design;
+}
+
 std::optional<engine::Trace> Leaning::inLeanerDesign(const engine::Trace& trace, logic::DesignSet widened,
                                                      logic::DesignSet open) {
     const std::vector<bool> used = logic::support(space_, widened);

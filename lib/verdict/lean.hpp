@@ -12,6 +12,8 @@ public:
 
     /// Each decision at the value that keeps the fewest transitions.
     const logic::Valuation& leanest() const { return leanest_; }
+    /// Each decision at the end of its values that is further from the leanest.
+    logic::Valuation opposite() const;
 
     /// A violation in the leanest of the `open` designs in which walks find one. `widened` is the trace's own set.
     std::optional<engine::Trace> inLeanerDesign(const engine::Trace& trace, logic::DesignSet widened,

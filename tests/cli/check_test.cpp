@@ -104,6 +104,12 @@ TEST(Check, ABaselineTellsApartPropertiesThatShareAName) {
     EXPECT_EQ(after.json.at("regressions"), R"([{"property": "G", "before": "True", "now": "False"}])"_json);
 }
 
+TEST(Check, FindsTheDesignWithEverySafeguardWithoutRefutingAllOthers) {
+    const Answer answer({"check", "examples/families/minepump.fsp", "-D", "N=16", "--property", "safety"});
+    EXPECT_EQ(answer.result("verdict"), "Maybe");
+    EXPECT_LE(answer.result("stats").at("rounds"), 33);
+}
+
 TEST(Check, HabitsFromOtherToolsGetAHint) {
     EXPECT_THAT(Answer({"check", payment, "--assume", "RETRIES = 1"}).error(), HasSubstr("write '=='"));
     EXPECT_THAT(Answer({"check", payment, "-D", "RETRIES=1"}).error(), HasSubstr("use --assume"));
