@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto betweenLooks = 50ms;
-constexpr auto grace = 600ms;
+constexpr auto grace = 500ms;
 
 std::recursive_mutex mutex;
 bool dismissed = false;

@@ -8,7 +8,7 @@
 namespace pmsat {
 
 /// The library stops at a deadline or a cancellation, but a few steps cannot, such as freeing gigabytes or waiting for
-/// a pipe. While a watchdog lives, it ends the program if that takes most of a second, after the last words.
+/// a pipe. While a watchdog lives, it ends the program if that takes half a second, after the last words.
 class Watchdog {
 public:
     Watchdog(const partialmodel::Control& control, std::function<ExitCode()> lastWords);
