@@ -6,7 +6,7 @@ namespace partialmodel::edit {
 
 Scanner::Scanner(model::Sources sources, const Budget& budget) : sources_(std::move(sources)) {
     for (model::FileId file = 0; file < sources_.size(); ++file) {
-        inputs_.emplace_back(sources_, file, complaints_.emplace_back(), budget);
+        inputs_.emplace_back(sources_, file, complaints_, budget);
     }
 }
 
@@ -33,7 +33,7 @@ std::string Scanner::tokensOf(Span span) {
 
 bool Scanner::endsInOpenComment(model::FileId file) {
     tokensOf(whole(file));
-    return !complaints_[file].empty();
+    return inputs_[file].metOpenComment();
 }
 
 std::string_view Scanner::lineEnding(model::FileId file) const {

@@ -38,7 +38,8 @@ public:
 
 private:
     model::Sources sources_;
-    std::deque<std::vector<Diagnostic>> complaints_;
+    /// Loading the model has already reported these.
+    std::vector<Diagnostic> complaints_;
     std::deque<syntax::Input> inputs_;
 };
 

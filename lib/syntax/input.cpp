@@ -101,6 +101,7 @@ Iterator Input::skip(Iterator at) {
     if (!std::string_view(at, end()).starts_with("/*")) {
         return at;
     }
+    metOpenComment_ = true;
     warnOnce(at, "this comment is never closed, so the rest of the file is ignored");
     return end();
 }

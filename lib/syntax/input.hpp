@@ -29,6 +29,8 @@ public:
     Token peek(Iterator at);
     Span span(Iterator first, Iterator last);
     int valueOf(Token number);
+    /// Whether a comment that is never closed has been met.
+    bool metOpenComment() const { return metOpenComment_; }
 
     /// Notes that `what` could have come next. A syntax error lists those that were missed furthest into the text.
     void miss(Iterator at, std::string_view what, bool literal);
@@ -60,6 +62,7 @@ private:
     std::vector<std::pair<std::string_view, bool>> missed_;
     int depth_ = 0;
     Iterator warnedBefore_;
+    bool metOpenComment_ = false;
 };
 
 } // namespace partialmodel::syntax

@@ -197,6 +197,11 @@ TEST(Resolve, KeepsAnEditThatWasSavedMeanwhile) {
     EXPECT_EQ(readFile(file), "decision D P = (when (D) b -> P).");
 }
 
+TEST(Resolve, ClosesNoCommentButAnOpenOne) {
+    const Model model = Model::parse({{"a.fsp", "P = (a -> P). // one\vtwo\n"}, {"b.fsp", "Q = STOP.\n"}});
+    EXPECT_EQ(resolve(model).text, "P = (a -> P). // one\vtwo\nQ = STOP.\n");
+}
+
 TEST(Resolve, RewritesEachOfSeveralFilesAndJoinsThem) {
     const Resolution resolution =
         resolve(Model::parse({{"a.fsp", "P = (a -> P). /* open"}, {"b.fsp", "decision D\nQ = (when (D) a -> Q).\n"}},
