@@ -1,7 +1,6 @@
 #include "export/fsp_layout.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include "support/text.hpp"
 
 namespace partialmodel::exporting {
 
@@ -24,10 +23,7 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view sepa
 }
 
 std::string comment(std::string_view text) {
-    std::string line = "// " + std::string(text);
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-    return line + '\n';
+    return "// " + withoutControls(std::string(text)) + '\n';
 }
 
 } // namespace partialmodel::exporting

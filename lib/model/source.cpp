@@ -1,5 +1,7 @@
 #include "model/source.hpp"
 
+#include "support/text.hpp"
+
 #include <algorithm>
 #include <string_view>
 
@@ -49,10 +51,8 @@ Diagnostic Sources::diagnostic(Severity severity, Location where, std::string me
     const std::size_t before = std::min(offset - lineStart, excerptReach);
     std::string_view shown = std::string_view(file.text).substr(offset - before, before + excerptReach);
     shown = shown.substr(0, shown.find_first_of("\r\n"));
-    result.excerpt = shown;
-    // Tabs would misplace the caret, and other control characters would act on the terminal.
-    std::ranges::replace_if(
-        result.excerpt, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    // Even a tab would misplace the caret.
+    result.excerpt = withoutControls(std::string(shown));
     result.excerptColumn = characterCount(shown.substr(0, before)) + 1;
     return result;
 }

@@ -1,5 +1,6 @@
 #include "evidence.hpp"
 #include "result_text.hpp"
+#include "support/text.hpp"
 #include "terminal.hpp"
 
 #include <fmt/core.h>
@@ -14,27 +15,20 @@ std::string counted(std::size_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// A certificate's text must not act on the terminal, or start a line of its own.
-std::string inert(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-    return text;
-}
-
 /// What the verdicts are about, since an assumption or a constant changes what they mean.
 std::string describeSubject(const Verification& verification) {
     std::string text = "Certificate for " + verification.options.system + "\n";
     for (const std::string& file : verification.files) {
-        text += fmt::format("  in {}\n", inert(file));
+        text += fmt::format("  in {}\n", withoutControls(file));
     }
     for (const auto& [name, value] : verification.options.constants) {
         text += fmt::format("  with {} = {}\n", name, value);
     }
     for (const std::string& assumption : verification.options.assumptions) {
-        text += fmt::format("  assuming {}\n", inert(assumption));
+        text += fmt::format("  assuming {}\n", withoutControls(assumption));
     }
     for (std::size_t index = 0; index < verification.options.formulas.size(); ++index) {
-        text += fmt::format("  where ltl{} is {}\n", index + 1, inert(verification.options.formulas[index]));
+        text += fmt::format("  where ltl{} is {}\n", index + 1, withoutControls(verification.options.formulas[index]));
     }
     return text;
 }
@@ -43,8 +37,8 @@ ExitCode run(const Invocation& invocation) {
     const std::vector<std::string>& paths = invocation.values("PATH");
     const Verification verification = verify(paths[0], {paths.begin() + 1, paths.end()}, invocation.control());
     if (verification.refusal) {
-        printDiagnostics(
-            {{.position = {paths[0]}, .message = "the certificate is refused: " + inert(*verification.refusal)}});
+        printDiagnostics({{.position = {paths[0]},
+                           .message = "the certificate is refused: " + withoutControls(*verification.refusal)}});
         if (invocation.wantsJson()) {
             printJson({{"status", "refused"}, {"reason", *verification.refusal}});
         }
@@ -99,7 +93,7 @@ std::string describe(const std::vector<Evidence>& evidence, const std::string& s
             checked += fmt::format("{}{} replayed", checked.empty() ? "" : ", ", counted(item.traces, "trace"));
         }
         text += fmt::format("  {}: {}{}, {}{}\n", item.property, item.confirmed ? "" : doubt, toString(item.verdict),
-                            item.confirmed ? success : "no certificate: " + inert(item.missing),
+                            item.confirmed ? success : "no certificate: " + withoutControls(item.missing),
                             checked.empty() ? "" : " (" + checked + ")");
     }
     return text;

@@ -1,5 +1,7 @@
 #include "watchdog.hpp"
 
+#include "support/budget.hpp"
+
 #include <condition_variable>
 #include <cstdlib>
 
@@ -15,18 +17,15 @@ std::recursive_mutex mutex;
 bool dismissed = false;
 std::function<ExitCode()> commandsWords;
 
-bool isOver(const partialmodel::Control& control) {
-    return control.stop.stop_requested() || (control.deadline && std::chrono::steady_clock::now() >= *control.deadline);
-}
-
 void watch(const std::stop_token& done, const partialmodel::Control& control,
            const std::function<ExitCode()>& usualWords) {
+    const partialmodel::Budget budget(control);
     std::condition_variable_any sleeper;
     std::unique_lock lock(mutex);
     const auto staysFor = [&](std::chrono::milliseconds time) {
         return !sleeper.wait_for(lock, done, time, [&] { return dismissed || done.stop_requested(); });
     };
-    while (!isOver(control)) {
+    while (!budget.expired()) {
         if (!staysFor(betweenLooks)) {
             return;
         }
