@@ -90,6 +90,9 @@ struct Property {
     /// Whether it is checked when the user names none.
     bool byDefault = true;
     Location where;
+    /// If not empty, why the property may fail in the real system although it holds in the model. It is then never
+    /// proved to hold.
+    std::string doubt;
 
     template <class Claim>
     const Claim* as() const {

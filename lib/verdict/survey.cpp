@@ -3,6 +3,23 @@
 #include <numeric>
 
 namespace partialmodel::verdict {
+namespace {
+
+/// A violation still counts. That some design holds does not.
+void withdrawProof(Result& result, const std::string& doubt) {
+    if (result.verdict != Verdict::True && result.verdict != Verdict::Maybe) {
+        return;
+    }
+    result.verdict = Verdict::Unknown;
+    result.proved = false;
+    result.reason = doubt;
+    result.holds = Satisfiable::Unknown;
+    result.fails = result.fails == Satisfiable::Sat ? Satisfiable::Sat : Satisfiable::Unknown;
+    result.witness.reset();
+    result.explanation.reset();
+}
+
+} // namespace
 
 Survey survey(const model::PartialModel& model, const CheckOptions& options, const Control& control,
               const ResultListener& listener, Depth depth) {
@@ -38,6 +55,9 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
     for (const std::size_t index : order) {
         Checker::Outcome outcome = checker ? checker->run(*properties[index], depth) : Checker::Outcome{unchecked};
         outcome.result.property = properties[index]->name;
+        if (!properties[index]->doubt.empty()) {
+            withdrawProof(outcome.result, properties[index]->doubt);
+        }
         failing[index] = outcome.failing;
         results.results[index] = std::move(outcome.result);
         if (listener) {
