@@ -1,4 +1,5 @@
 option(PARTIALMODEL_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(PARTIALMODEL_UNITY "Compile each folder as one unit, which is several times as fast" ON)
 
 # The language level, warnings and private include path of every target in the project.
 function(partialmodel_configure target)
@@ -7,13 +8,19 @@ function(partialmodel_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                            $<$<BOOL:${PARTIALMODEL_WERROR}>:-Werror>)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${PARTIALMODEL_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Adds every C++ source file in the given folders to a target.
+# Adds every C++ source file in the given folders to a target. Each folder is compiled as one unit, so the names that
+# its files keep to themselves must differ.
 function(partialmodel_add_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
         target_sources(${target} PRIVATE ${sources})
+        # A grammar's rules have short names, which would clash.
+        list(FILTER sources EXCLUDE REGEX "(_grammar|/parse)\\.cpp$")
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()
 
@@ -29,6 +36,11 @@ function(partialmodel_add_library target name)
                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${target} PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>
                           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    if(target STREQUAL partialmodel)
+        target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+    else()
+        target_precompile_headers(${target} REUSE_FROM partialmodel)
+    endif()
     install(TARGETS ${target} EXPORT partialmodelTargets)
     set_property(GLOBAL APPEND PROPERTY PARTIALMODEL_LIBRARIES ${target})
 endfunction()

@@ -13,6 +13,15 @@ target_link_libraries(test_support PUBLIC GTest::gmock)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
     "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BINARY_DIR=\"${PROJECT_BINARY_DIR}\";CORPUS_DIR=\"${PARTIALMODEL_CORPUS}\"")
 
+# It only holds the precompiled header of the test programs.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+partialmodel_configure(test_headers)
+partialmodel_link_all(test_headers)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+target_compile_options(test_headers PRIVATE -O0)
+target_precompile_headers(test_headers PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp <gmock/gmock.h>)
+
 # Each folder of *_test.cpp files is one program, FOLDER_tests, whose tests carry the folder's name as their label.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM suites REPLACE "/.*" "")
@@ -25,6 +34,7 @@ foreach(suite IN LISTS suites)
     partialmodel_link_all(${suite}_tests)
     # Optimising the assertion macros takes far longer than it saves.
     target_compile_options(${suite}_tests PRIVATE -O0)
+    target_precompile_headers(${suite}_tests REUSE_FROM test_headers)
     if(TARGET pm-sat)
         add_dependencies(${suite}_tests pm-sat)
     endif()

@@ -13,7 +13,6 @@
 namespace partialmodel::java {
 namespace {
 
-using Kind = CodeProblem::Kind;
 using logic::noDesigns;
 
 constexpr std::size_t maxPatterns = 1000;
@@ -43,7 +42,7 @@ public:
 private:
     void reportFaults() {
         for (const Program::Fault& fault : program_.faults) {
-            result_.problems.push_back({Kind::Unreadable, program_.position(fault.at),
+            result_.problems.push_back({CodeProblem::Kind::Unreadable, program_.position(fault.at),
                                         fault.isSyntax ? "this file does not parse, and is left out: " + fault.message
                                                        : fault.message + "; this one is left out"});
         }
@@ -59,7 +58,7 @@ private:
         ThreadCheck& thread = threads_.back();
         for (Doubt& doubt : findDoubts(thread.graph(), thread.flow(), thread.name())) {
             if (!doubt.isCovered || thread.product().conforming() == noDesigns) {
-                result_.problems.push_back({Kind::Unresolved, program_.position(doubt.at),
+                result_.problems.push_back({CodeProblem::Kind::Unresolved, program_.position(doubt.at),
                                             fmt::format("in thread {}, {}", thread.name(), doubt.message),
                                             thread.name()});
             }
@@ -91,13 +90,13 @@ private:
                      "synchronized is not modelled; here it is taken to be part of the protocol"});
             } else {
                 result_.problems.push_back(
-                    {Kind::NotModelled, program_.position(place),
+                    {CodeProblem::Kind::NotModelled, program_.position(place),
                      "synchronized is not modelled, so the verdicts do not cover a deadlock on this monitor"});
             }
         }
     }
 
-    bool has(Kind kind) const {
+    bool has(CodeProblem::Kind kind) const {
         return std::ranges::find(result_.problems, kind, &CodeProblem::kind) != result_.problems.end();
     }
 
@@ -126,11 +125,11 @@ private:
             const DesignSet wanted = conforming != noDesigns ? conforming : followed != noDesigns ? followed : possible;
             reportDepartures(implemented != noDesigns ? implemented : wanted != noDesigns ? wanted : designs_.all);
         }
-        if (implemented == noDesigns || has(Kind::Missing)) {
+        if (implemented == noDesigns || has(CodeProblem::Kind::Missing)) {
             result_.status = ConformanceStatus::Violates;
             return noDesigns;
         }
-        const bool isCapped = has(Kind::Unresolved) || has(Kind::Unreadable);
+        const bool isCapped = has(CodeProblem::Kind::Unresolved) || has(CodeProblem::Kind::Unreadable);
         result_.status = departs || isCapped ? ConformanceStatus::Partly : ConformanceStatus::Conforms;
         return implemented;
     }

@@ -9,7 +9,6 @@ namespace partialmodel::java {
 namespace {
 
 using archface::Signature;
-using Kind = CodeProblem::Kind;
 
 constexpr std::array<std::string_view, 9> primitives{"void", "boolean", "byte",  "char",  "short",
                                                      "int",  "long",    "float", "double"};
@@ -116,7 +115,7 @@ std::optional<CodeProblem> findAbsence(const Cast& cast, TypeId id, Callee calle
     const std::string wanted = method.overloads.empty() ? method.name
                                                         : fmt::format("{} {}({})", absent->returnType, method.name,
                                                                       fmt::join(absent->parameterTypes, ", "));
-    CodeProblem problem{Kind::Missing, type.inSource ? program.position(type.at) : inModel,
+    CodeProblem problem{CodeProblem::Kind::Missing, type.inSource ? program.position(type.at) : inModel,
                         fmt::format("{} has no method {}", type.name.empty() ? "this class" : type.name, wanted)};
     if (!members.empty()) {
         const Member& nearest = *members.front();
@@ -127,7 +126,7 @@ std::optional<CodeProblem> findAbsence(const Cast& cast, TypeId id, Callee calle
             problem.position = program.position(declared.at);
         }
     } else if (cast.hasMissingAncestor(id, false)) {
-        problem.kind = Kind::Unresolved;
+        problem.kind = CodeProblem::Kind::Unresolved;
         problem.message += ", unless it inherits it from a missing library; give that with --classpath";
     }
     return problem;
@@ -163,7 +162,7 @@ Presence checkPresence(const Cast& cast, const model::Sources& sources) {
         const Position inModel = sources.position(component.where);
         if (role.classes.empty()) {
             presence.lacksClass = true;
-            presence.problems.push_back({Kind::Missing, inModel,
+            presence.problems.push_back({CodeProblem::Kind::Missing, inModel,
                                          fmt::format("the code has no class for {0}: none is called {1} or implements "
                                                      "it; name one with --bind {0}=Class",
                                                      component.name, stem(component.name))});
@@ -171,7 +170,7 @@ Presence checkPresence(const Cast& cast, const model::Sources& sources) {
         if (!role.rivals.empty()) {
             const Type& rival = program.types[role.rivals[0]];
             presence.problems.push_back(
-                {Kind::Unresolved, rival.inSource ? program.position(rival.at) : inModel,
+                {CodeProblem::Kind::Unresolved, rival.inSource ? program.position(rival.at) : inModel,
                  fmt::format("{0} could be {1} or {2}; choose with --bind {0}=Class", component.name, rival.qualified,
                              program.types[role.rivals[1]].qualified)});
         }
@@ -179,7 +178,7 @@ Presence checkPresence(const Cast& cast, const model::Sources& sources) {
             for (std::size_t method = 0; method < component.methods.size(); ++method) {
                 std::optional<CodeProblem> problem = findAbsence(cast, type, {instance, method}, inModel);
                 if (problem && component.methods[method].exists != logic::always) {
-                    problem->kind = Kind::Missing;
+                    problem->kind = CodeProblem::Kind::Missing;
                     presence.absences.push_back({component.methods[method].exists, std::move(*problem)});
                 } else if (problem) {
                     presence.problems.push_back(std::move(*problem));

@@ -125,9 +125,9 @@ Wires build(Graph& graph, const logic::Formulas& formulas, const std::vector<For
     return wiresOf(roots);
 }
 
-class Writer {
+class AigerWriter {
 public:
-    Writer(const api::Question& question, const logic::Formulas& formulas)
+    AigerWriter(const api::Question& question, const logic::Formulas& formulas)
         : question_(question), formulas_(formulas), budget_(question.scope.space().budget()),
           bits_(formulas.variableCount()) {
         for (logic::VariableId id = 0; id < question.model.decisions.size(); ++id) {
@@ -220,11 +220,11 @@ private:
 std::string writeAiger(api::Question& question, const std::string& title) {
     logic::Formulas formulas = question.task.network().formulas;
     if (const std::optional<Formula> failing = question.inconsistency(formulas)) {
-        return Writer(question, formulas).write({}, logic::always, *failing, title);
+        return AigerWriter(question, formulas).write({}, logic::always, *failing, title);
     }
     encode::Circuit circuit(question.task, question.scope);
     const Formula bad = circuit.bad();
-    Writer writer(question, circuit.formulas);
+    AigerWriter writer(question, circuit.formulas);
     writer.addInputs(circuit);
     return writer.write(circuit.latches, circuit.stepRules, bad, title);
 }

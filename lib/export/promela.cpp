@@ -52,9 +52,9 @@ Text pick(const Variable& decision, const logic::ValueSet& values) {
     return sequence(statements);
 }
 
-class Writer {
+class PromelaWriter {
 public:
-    explicit Writer(api::Question& question)
+    explicit PromelaWriter(api::Question& question)
         : question_(question), network_(question.task.network()), formulas_(network_.formulas),
           decisions_(declareDecisions()), conditions_(formulas_, decisions_, declarations_) {}
 
@@ -213,7 +213,7 @@ private:
 } // namespace
 
 std::string writePromela(api::Question& question, const std::string& title) {
-    return Writer(question).write(title);
+    return PromelaWriter(question).write(title);
 }
 
 } // namespace partialmodel::exporting

@@ -11,10 +11,6 @@ namespace {
 
 using namespace lts;
 
-constexpr Label a = firstAction;
-constexpr Label b = firstAction + 1;
-constexpr Label c = firstAction + 2;
-
 void expectSame(const Classes& classes, const std::vector<std::vector<bool>>& related) {
     for (State s = 0; s < related.size(); ++s) {
         for (State t = 0; t < s; ++t) {

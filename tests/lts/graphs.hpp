@@ -7,6 +7,11 @@
 
 namespace partialmodel::testing {
 
+/// Labels for graphs that are written out.
+inline constexpr lts::Label a = lts::firstAction;
+inline constexpr lts::Label b = lts::firstAction + 1;
+inline constexpr lts::Label c = lts::firstAction + 2;
+
 struct Arc {
     lts::State from;
     lts::Label label;

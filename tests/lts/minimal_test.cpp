@@ -12,10 +12,6 @@ namespace {
 
 using namespace lts;
 
-constexpr Label a = firstAction;
-constexpr Label b = firstAction + 1;
-constexpr Label c = firstAction + 2;
-
 /// Bypasses the states that have only `tau` exits a step at a time, for as long as that loses states.
 Lts bypassedRoundByRound(Lts graph) {
     for (State before = 0; before != graph.size();) {

@@ -56,7 +56,7 @@ void noteRedundancy(const Model& model, const Invocation& invocation) {
     }
 }
 
-const Registration check({
+const Registration checkCommand({
     .name = "check",
     .summary = "Tell whether each property holds in all designs (True), in some (Maybe) or in none (False)",
     .examples = {"pm-sat check copier.arch", "pm-sat check table.fsp -D N=100 --property deadlock",

@@ -44,7 +44,7 @@ std::string alphabetNote(const Model& model, std::span<const std::string> action
                        actions.size() > mostListedActions ? ", ..." : "");
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runCompare(const Invocation& invocation) {
     LoadOptions options = invocation.loadOptions();
     const Model first = invocation.load(options);
     options.system = invocation.text("--against");
@@ -73,7 +73,7 @@ ExitCode run(const Invocation& invocation) {
     return result.equivalent ? ExitCode::Success : ExitCode::Refuted;
 }
 
-const Registration registration({
+const Registration compareCommand({
     .name = "compare",
     .summary = "Tell whether two systems of one design behave alike, and if not, what tells them apart",
     .examples =
@@ -89,7 +89,7 @@ const Registration registration({
                .placeholder = "RELATION",
                .help = "Strong or weak bisimulation, or the same traces (default: weak)",
                .choices = {"strong", "weak", "trace"}}},
-    .run = run,
+    .run = runCompare,
 });
 
 } // namespace

@@ -87,7 +87,7 @@ std::string toText(const Model& model, const Conformance& result) {
     return text;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runConform(const Invocation& invocation) {
     refuseToReplaceModel(invocation, "SARIF log", "--sarif");
     const Model model = invocation.load();
     const Conformance result = conformTo(invocation, model);
@@ -102,14 +102,14 @@ ExitCode run(const Invocation& invocation) {
     return exitCodeOf(result.status);
 }
 
-const Registration registration({
+const Registration conformCommand({
     .name = "conform",
     .summary = "Find the designs that Java code implements, or where it departs from them",
     .examples = {"pm-sat conform examples/copyshop-java/copyshop.arch --code examples/copyshop-java/src/main/java",
                  "pm-sat conform bank.arch --code src --bind T.from=checking --bind T.to=savings --sarif out.sarif"},
     .flags = requiredCodeFlags({{"--sarif", Flag::Kind::Text, "FILE",
                                  "also write the problems as SARIF, for code review tools"}}),
-    .run = run,
+    .run = runConform,
 });
 
 } // namespace

@@ -92,7 +92,7 @@ std::string toText(const Model& model, const std::vector<Decision>& decisions, c
     return text;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runDecisions(const Invocation& invocation) {
     const Model model = invocation.load();
     const Freedom freedom = findFreedom(model, invocation.control());
     const std::optional<unsigned> seconds = invocation.count("--lint-seconds");
@@ -107,13 +107,13 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration registration({
+const Registration decisionsCommand({
     .name = "decisions",
     .summary = "List the decisions, their values and their source, and those that the constraints already force",
     .examples = {"pm-sat decisions copier.arch", "pm-sat decisions copier.arch --assume 'P.copy.GET == 1' --json"},
     .flags = {{"--lint-seconds", Flag::Kind::Count, "SECONDS",
                "how long to look for unreachable branches, and for decisions that change nothing (default: 1)"}},
-    .run = run,
+    .run = runDecisions,
 });
 
 } // namespace

@@ -3,7 +3,7 @@
 namespace pmsat {
 namespace {
 
-const Registration registration({
+const Registration explainCommand({
     .name = "explain",
     .summary = "Check, and tell which decisions matter, which can wait, and what constraint mends a Maybe",
     .examples = {"pm-sat explain copier.arch", "pm-sat explain table.fsp --property deadlock --json"},

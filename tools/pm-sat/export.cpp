@@ -58,7 +58,7 @@ ExportOptions exportOptions(const Invocation& invocation) {
     return options;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runExport(const Invocation& invocation) {
     refuseToReplaceModel(invocation, "export");
     const ExportOptions options = exportOptions(invocation);
     const Exported exported = exportModel(invocation.load(), options, invocation.control());
@@ -67,7 +67,7 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration registration({
+const Registration exportCommand({
     .name = "export",
     .summary = "Write the model for LTSA, Graphviz, SPIN, a hardware checker, a SAT solver, CADP or mCRL2",
     .examples = {"pm-sat export copier.arch --format fsp -o copier.lts",
@@ -75,7 +75,7 @@ const Registration registration({
                  "pm-sat export table.fsp --format promela --property deadlock -o table.pml",
                  "pm-sat export table.fsp --format dimacs --property deadlock --bound 10 -o table.cnf"},
     .flags = exportFlags(),
-    .run = run,
+    .run = runExport,
 });
 
 } // namespace

@@ -5,7 +5,7 @@ namespace {
 
 using namespace partialmodel;
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runExtract(const Invocation& invocation) {
     ExtractOptions options{invocation.values("--class"), invocation.values("--entry")};
     const Extraction result = extract(javaCode(invocation), options, invocation.control());
     std::vector<Diagnostic> diagnostics = result.diagnostics;
@@ -18,7 +18,7 @@ ExitCode run(const Invocation& invocation) {
     return exitCodeOf(result.conformance.status);
 }
 
-const Registration registration({
+const Registration extractCommand({
     .name = "extract",
     .summary = "Write a first Archface-U model of Java code, to which the code conforms",
     .examples = {"pm-sat extract --code examples/copyshop-java/src/main/java",
@@ -29,7 +29,7 @@ const Registration registration({
                                  "a method that starts a thread; repeatable; by default all that only main calls"},
                                 {"-o,--output", Flag::Kind::Text, "FILE",
                                  "write the model here, not to standard output"}}),
-    .run = run,
+    .run = runExtract,
     .readsModel = false,
 });
 

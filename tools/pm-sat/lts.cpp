@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "output.hpp"
 
 #include <partialmodel/lts.hpp>
 
@@ -25,10 +26,6 @@ Json toJson(const Model& model, const StateSpace& space) {
             {"processes", std::move(processes)}};
 }
 
-std::string counted(std::uint64_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string toText(const Model& model, const StateSpace& space) {
     std::string text = fmt::format("{}: {}, {}", model.system(), counted(space.states, "state"),
                                    counted(space.transitions, "transition"));
@@ -53,7 +50,7 @@ std::string toText(const Model& model, const StateSpace& space) {
     return text;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runLts(const Invocation& invocation) {
     const Model model = invocation.load();
     // First, since the advice matters most when the state space is too large to finish.
     invocation.warn(findRedundancy(model, invocation.control()));
@@ -66,13 +63,13 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration registration({
+const Registration ltsCommand({
     .name = "lts",
     .summary = "Count the states and transitions of one design, and of each process beside its minimum",
     .examples = {"pm-sat lts examples/families/chiron.fsp --system ORDERED -D N=4 --minimise",
                  "pm-sat lts examples/choices/gas_station.fsp --assume 'CHECK_IDS && !CIRCULAR'"},
     .flags = {{.names = "--minimize,--minimise", .help = "Also count the states of the minimised system"}},
-    .run = run,
+    .run = runLts,
 });
 
 } // namespace

@@ -8,7 +8,7 @@ namespace {
 
 using namespace partialmodel;
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runMerge(const Invocation& invocation) {
     refuseToReplaceModel(invocation, "merged model");
     std::vector<Model> models;
     for (const std::string& file : invocation.values("FILE")) {
@@ -21,12 +21,12 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration registration({
+const Registration mergeCommand({
     .name = "merge",
     .summary = "Make one partial model whose designs are the given certain ones, one to a file",
     .examples = {"pm-sat merge draft.arch final.arch -o both.arch"},
     .flags = {{"-o,--output", Flag::Kind::Text, "FILE", "write the model to this file"}},
-    .run = run,
+    .run = runMerge,
 });
 
 } // namespace

@@ -12,4 +12,8 @@ void refuseToReplaceModel(const Invocation& invocation, std::string_view product
     }
 }
 
+std::string counted(std::size_t count, const char* noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 } // namespace pmsat

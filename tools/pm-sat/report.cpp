@@ -17,7 +17,7 @@ using namespace partialmodel;
 void summarise(const Invocation& invocation, const Model& model, const Results& results,
                const std::optional<std::string>& written) {
     if (invocation.wantsJson()) {
-        Json json = toJson(model, results, true);
+        Json json = pmsat::toJson(model, results, true);
         json["output"] = written ? Json(*written) : Json();
         printJson(json);
         return;
@@ -30,7 +30,7 @@ void summarise(const Invocation& invocation, const Model& model, const Results& 
     printText(written ? fmt::format("Wrote {}.\n", *written) : "Stopped before the page was written.\n");
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runReport(const Invocation& invocation) {
     const std::string output = invocation.text("--output");
     refuseToReplaceModel(invocation, "report");
     const CheckOptions options = checkOptions(invocation);
@@ -62,13 +62,13 @@ std::vector<Flag> flags() {
     return flags;
 }
 
-const Registration registration({
+const Registration reportCommand({
     .name = "report",
     .summary = "Explain the verdicts on one HTML page, on which decisions can be tried out",
     .examples = {"pm-sat report copier.arch -o copier.html",
                  "pm-sat report table.fsp -D N=100 --property deadlock -o table.html"},
     .flags = flags(),
-    .run = run,
+    .run = runReport,
 });
 
 } // namespace

@@ -37,7 +37,7 @@ void replaceFiles(const Invocation& invocation, const Model& model, const Resolu
     }
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runResolve(const Invocation& invocation) {
     if (invocation.has("--in-place") && invocation.has("--output")) {
         throw InputError("give --in-place or --output, but not both");
     }
@@ -59,7 +59,7 @@ ExitCode run(const Invocation& invocation) {
     return ExitCode::Success;
 }
 
-const Registration registration({
+const Registration resolveCommand({
     .name = "resolve",
     .summary = "Rewrite the source for the decisions that have been made",
     .examples = {"pm-sat resolve copier.arch --assume 'P.copy.GET == 1'",
@@ -68,7 +68,7 @@ const Registration registration({
               {"--fairness", Flag::Kind::Text, "KIND", "for a formula under --to-hold", {"choice", "none"}},
               {"-o,--output", Flag::Kind::Text, "FILE", "write the whole model to this file"},
               {"--in-place", Flag::Kind::Switch, "", "replace the files that change"}},
-    .run = run,
+    .run = runResolve,
 });
 
 } // namespace

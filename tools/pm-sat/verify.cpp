@@ -1,4 +1,5 @@
 #include "evidence.hpp"
+#include "output.hpp"
 #include "result_text.hpp"
 #include "support/text.hpp"
 #include "terminal.hpp"
@@ -10,10 +11,6 @@ namespace pmsat {
 namespace {
 
 using namespace partialmodel;
-
-std::string counted(std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// What the verdicts are about, since an assumption or a constant changes what they mean.
 std::string describeSubject(const Verification& verification) {
@@ -33,7 +30,7 @@ std::string describeSubject(const Verification& verification) {
     return text;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runVerify(const Invocation& invocation) {
     const std::vector<std::string>& paths = invocation.values("PATH");
     const Verification verification = verify(paths[0], {paths.begin() + 1, paths.end()}, invocation.control());
     if (verification.refusal) {
@@ -56,11 +53,11 @@ ExitCode run(const Invocation& invocation) {
                    {"constants", options.constants},
                    {"assumptions", options.assumptions},
                    {"formulas", options.formulas},
-                   {"results", toJson(results)},
+                   {"results", pmsat::toJson(results)},
                    {"omitted", verification.omitted}});
     } else {
         printText(fmt::format("{}\n{}\nConfirmed {} of {}.\n", describeSubject(verification),
-                              describe(results, "confirmed", "said to be "), confirmed,
+                              pmsat::describe(results, "confirmed", "said to be "), confirmed,
                               counted(results.size(), "verdict")));
         if (!verification.omitted.empty()) {
             printText(fmt::format("The certificate says nothing of {}.\n", listed(verification.omitted)));
@@ -70,7 +67,7 @@ ExitCode run(const Invocation& invocation) {
     return enough ? ExitCode::Success : ExitCode::Unknown;
 }
 
-const Registration registration({
+const Registration verifyCommand({
     .name = "verify",
     .summary = "Check a certificate against its model, without the engines",
     .examples = {"pm-sat check copier.arch --certificate proof && pm-sat verify proof",
@@ -79,7 +76,7 @@ const Registration registration({
                .kind = Flag::Kind::Texts,
                .help = "the certificate's folder, then the model's files if not those that it names",
                .required = true}},
-    .run = run,
+    .run = runVerify,
     .readsModel = false,
 });
 
