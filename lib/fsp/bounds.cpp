@@ -1,5 +1,7 @@
 #include "fsp/bounds.hpp"
 
+#include "syntax/fold.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -72,27 +74,53 @@ Bounds combine(Operator op, Interval left, Interval right) {
     }
 }
 
-Bounds boundsOfChain(const Expression& chain, const Box& box, const syntax::Evaluator& evaluator) {
-    const Operator first = chain.operands[1].joinedBy;
-    if (first == Operator::And || first == Operator::Or) {
-        const int decisive = first == Operator::Or ? 1 : 0;
-        Interval result{1 - decisive, 1 - decisive};
-        for (const Expression& operand : chain.operands) {
-            const std::optional<bool> truth = truthOf(operand, box, evaluator);
-            if (truth == (decisive == 1)) {
-                return Interval{decisive, decisive};
-            }
-            result = truth ? result : eitherTruth;
-        }
-        return result;
+std::optional<bool> truthWithin(const Bounds& bounds) {
+    if (!bounds || (bounds->contains(0) && bounds->size() > 1)) {
+        return std::nullopt;
     }
-    Bounds result = boundsOf(chain.operands[0], box, evaluator);
-    for (const Expression& operand : std::span(chain.operands).subspan(1)) {
-        const Bounds right = boundsOf(operand, box, evaluator);
-        result = result && right ? combine(operand.joinedBy, *result, *right) : std::nullopt;
-    }
-    return result;
+    return !bounds->contains(0);
 }
+
+/// Expressions as intervals.
+struct IntervalSemantics {
+    using Term = Bounds;
+    struct Connective {
+        bool add(const Bounds& operand, Span /*where*/) {
+            const std::optional<bool> truth = truthWithin(operand);
+            if (truth != isAnd) {
+                holds = truth;
+            }
+            return truth != !isAnd;
+        }
+        Bounds result() const { return holds ? Interval{*holds, *holds} : eitherTruth; }
+
+        bool isAnd;
+        std::optional<bool> holds;
+    };
+
+    static Bounds number(int value) { return Interval{value, value}; }
+
+    Bounds name(const Expression& name, syntax::Comparand /*comparand*/) const {
+        evaluator.budget().tick(2);
+        if (const Slot slot = openNamed(name.name, box)) {
+            return box.ranges[*slot];
+        }
+        const int* value = std::get_if<int>(evaluator.find(name.name, box.scope));
+        return value != nullptr ? number(*value) : std::nullopt;
+    }
+
+    static Bounds ofLabel(const Expression& /*expression*/) { return std::nullopt; }
+
+    Bounds binary(const Bounds& left, Operator op, const Bounds& right, Span /*where*/) const {
+        evaluator.budget().tick(2);
+        return left && right ? combine(op, *left, *right) : std::nullopt;
+    }
+
+    static Connective connective(bool isAnd) { return {isAnd, isAnd}; }
+
+    const Box& box;
+    const syntax::Evaluator& evaluator;
+};
 
 } // namespace
 
@@ -118,38 +146,12 @@ Slot openIn(std::span<const syntax::LabelPart> parts, const Box& box) {
 }
 
 Bounds boundsOf(const Expression& expression, const Box& box, const syntax::Evaluator& evaluator) {
-    evaluator.budget().tick(2);
-    switch (expression.kind) {
-    case Expression::Kind::Number:
-        return Interval{expression.number, expression.number};
-    case Expression::Kind::Name:
-        if (const Slot slot = openNamed(expression.name, box)) {
-            return box.ranges[*slot];
-        }
-        if (const int* value = std::get_if<int>(evaluator.find(expression.name, box.scope))) {
-            return Interval{*value, *value};
-        }
-        return std::nullopt;
-    case Expression::Kind::Chain:
-        return boundsOfChain(expression, box, evaluator);
-    case Expression::Kind::Negate:
-    case Expression::Kind::Not:
-        if (const Bounds operand = boundsOf(expression.operands[0], box, evaluator)) {
-            return atCorners(expression.kind == Expression::Kind::Not ? Operator::GreaterOrEqual : Operator::Minus,
-                             {0, 0}, *operand);
-        }
-        return std::nullopt;
-    default:
-        return std::nullopt;
-    }
+    const IntervalSemantics semantics{box, evaluator};
+    return fold(expression, semantics);
 }
 
 std::optional<bool> truthOf(const Expression& expression, const Box& box, const syntax::Evaluator& evaluator) {
-    const Bounds bounds = boundsOf(expression, box, evaluator);
-    if (!bounds || (bounds->contains(0) && bounds->size() > 1)) {
-        return std::nullopt;
-    }
-    return !bounds->contains(0);
+    return truthWithin(boundsOf(expression, box, evaluator));
 }
 
 } // namespace partialmodel::fsp

@@ -6,34 +6,54 @@
 #include <fmt/core.h>
 
 #include <limits>
+#include <utility>
 
 namespace partialmodel::syntax {
-namespace {
 
 using logic::Formula;
 using logic::VariableId;
 
-bool isComparison(Operator op) {
-    return op >= Operator::Equal && op <= Operator::GreaterOrEqual;
-}
+/// Expressions as functions of the decisions.
+struct Conditions::Semantics {
+    using Term = Conditions::Term;
 
-/// The comparison that says the same with its sides exchanged.
-Operator mirrored(Operator op) {
-    switch (op) {
-    case Operator::Less:
-        return Operator::Greater;
-    case Operator::LessOrEqual:
-        return Operator::GreaterOrEqual;
-    case Operator::Greater:
-        return Operator::Less;
-    case Operator::GreaterOrEqual:
-        return Operator::LessOrEqual;
-    default:
-        return op;
+    /// An operand is evaluated only in the designs that the earlier ones leave open.
+    struct Connective {
+        bool add(const Term& operand, Span where) {
+            const Formula holds = owner.test(operand, Operator::NotEqual, where);
+            if (owner.faults_.size() > earlierFaults) {
+                open = {owner.formulas_.all(open)};
+                owner.restrictFaults(std::exchange(earlierFaults, owner.faults_.size()), open.front());
+            }
+            open.push_back(isAnd ? holds : !holds);
+            return open.back() != logic::never;
+        }
+
+        Term result() const {
+            const Formula holds = isAnd ? owner.formulas_.all(open) : !owner.formulas_.all(open);
+            if (holds == logic::always || holds == logic::never) {
+                return Value(holds == logic::always ? 1 : 0);
+            }
+            return Cases{{0, !holds}, {1, holds}};
+        }
+
+        Conditions& owner;
+        bool isAnd;
+        std::size_t earlierFaults;
+        std::vector<Formula> open;
+    };
+
+    static Term number(int value) { return Value(value); }
+    Term name(const Expression& name, Comparand comparand) const { return owner.named(name, scope, comparand); }
+    Term ofLabel(const Expression& expression) const { return owner.evaluator_.value(expression, scope); }
+    Term binary(const Term& left, Operator op, const Term& right, Span where) const {
+        return owner.combine(left, op, right, where);
     }
-}
+    Connective connective(bool isAnd) const { return {owner, isAnd, owner.faults_.size()}; }
 
-} // namespace
+    Conditions& owner;
+    const Scope& scope;
+};
 
 Formula Conditions::truth(const Expression& expression, const Scope& scope, Formula given) {
     pairs_ = 0;
@@ -115,23 +135,22 @@ std::optional<VariableId> Conditions::findDecision(const std::string& name) {
 
 Conditions::Term Conditions::evaluate(const Expression& expression, const Scope& scope) {
     evaluator_.budget().tick();
-    switch (expression.kind) {
-    case Expression::Kind::Name:
-        return named(expression, scope, nullptr);
-    case Expression::Kind::Chain:
-        return expression.operands[1].joinedBy <= Operator::And ? connect(expression, scope) : chain(expression, scope);
-    case Expression::Kind::Negate:
-        return combine(Value(0), Operator::Minus, evaluate(expression.operands[0], scope), expression.span);
-    case Expression::Kind::Not:
-        return combine(evaluate(expression.operands[0], scope), Operator::LessOrEqual, Value(0), expression.span);
-    default:
-        return evaluator_.value(expression, scope);
-    }
+    const Semantics semantics{*this, scope};
+    return fold(expression, semantics);
 }
 
-Conditions::Term Conditions::named(const Expression& name, const Scope& scope, const Term* comparedWith) {
+std::optional<VariableId> Conditions::decisionNamed(const Expression& name, const Scope& scope) {
+    return evaluator_.find(name.name, scope) == nullptr ? findDecision(evaluator_.spell(name, scope)) : std::nullopt;
+}
+
+Conditions::Term Conditions::named(const Expression& name, const Scope& scope, Comparand comparand) {
+    evaluator_.budget().tick();
+    const Value* known = evaluator_.find(name.name, scope);
+    // After a decision, its value names hide other names. Before it, as in `draft == quality`, they do not.
+    const bool mayNameValue =
+        comparand.name != nullptr && (comparand.isOnTheLeft || (known == nullptr && !decisionNamed(name, scope)));
     std::vector<std::string> valueNames;
-    if (const VariableId* decision = std::get_if<VariableId>(comparedWith)) {
+    if (const auto decision = mayNameValue ? decisionNamed(*comparand.name, scope) : std::nullopt) {
         for (const auto& [value, valueName] : evaluator_.model().decisions[*decision].valueNames) {
             if (valueName == name.name) {
                 return Value(value);
@@ -139,57 +158,16 @@ Conditions::Term Conditions::named(const Expression& name, const Scope& scope, c
             valueNames.push_back(valueName);
         }
     }
-    if (const Value* known = evaluator_.find(name.name, scope)) {
+    if (known != nullptr) {
         return *known;
     }
-    if (const auto decision = findDecision(evaluator_.spell(name, scope))) {
+    if (const auto decision = decisionNamed(name, scope)) {
         return Term(std::in_place_type<VariableId>, *decision);
     }
     if (const std::string hint = didYouMean(name.name, valueNames); !hint.empty()) {
         evaluator_.fail(name.span, fmt::format("unknown value '{}'{}", name.name, hint));
     }
     evaluator_.failOnName(name, scope);
-}
-
-Conditions::Term Conditions::chain(const Expression& expression, const Scope& scope) {
-    const auto beside = [&](const Expression& operand, Operator op, const Term& other) {
-        return operand.kind == Expression::Kind::Name && isComparison(op) ? named(operand, scope, &other)
-                                                                          : evaluate(operand, scope);
-    };
-    const Expression& first = expression.operands[0];
-    const Expression& second = expression.operands[1];
-    // The value name may come first, as in `draft == quality`.
-    const bool valueFirst = first.kind == Expression::Kind::Name && evaluator_.find(first.name, scope) == nullptr &&
-                            !findDecision(evaluator_.spell(first, scope)) && second.kind == Expression::Kind::Name &&
-                            findDecision(evaluator_.spell(second, scope));
-    Term result = valueFirst ? beside(first, second.joinedBy, evaluate(second, scope)) : evaluate(first, scope);
-    for (const Expression& operand : std::span(expression.operands).subspan(1)) {
-        result = combine(result, operand.joinedBy, beside(operand, operand.joinedBy, result), operand.span);
-    }
-    return result;
-}
-
-/// A chain of `&&` or of `||`. An operand is evaluated only in the designs that the earlier ones leave open.
-Conditions::Term Conditions::connect(const Expression& expression, const Scope& scope) {
-    const bool isAnd = expression.operands[1].joinedBy == Operator::And;
-    std::vector<Formula> open;
-    for (const Expression& operand : expression.operands) {
-        const std::size_t earlier = faults_.size();
-        const Formula holds = test(evaluate(operand, scope), Operator::NotEqual, operand.span);
-        if (faults_.size() > earlier) {
-            open = {formulas_.all(open)};
-            restrictFaults(earlier, open.front());
-        }
-        open.push_back(isAnd ? holds : !holds);
-        if (open.back() == logic::never) {
-            break;
-        }
-    }
-    const Formula holds = isAnd ? formulas_.all(open) : !formulas_.all(open);
-    if (holds == logic::always || holds == logic::never) {
-        return Value(holds == logic::always ? 1 : 0);
-    }
-    return Cases{{0, !holds}, {1, holds}};
 }
 
 Conditions::Term Conditions::combine(const Term& left, Operator op, const Term& right, Span where) {

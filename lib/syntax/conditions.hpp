@@ -2,6 +2,7 @@
 
 #include "logic/design_space.hpp"
 #include "syntax/evaluator.hpp"
+#include "syntax/fold.hpp"
 
 namespace partialmodel::syntax {
 
@@ -37,6 +38,7 @@ private:
     /// Values with the designs that give them, which do not overlap.
     using Cases = std::vector<std::pair<int, logic::Formula>>;
     using Term = std::variant<Value, logic::VariableId, Cases>;
+    struct Semantics;
     struct Fault {
         logic::Formula when;
         std::string message;
@@ -44,9 +46,8 @@ private:
     };
 
     Term evaluate(const Expression& expression, const Scope& scope);
-    Term named(const Expression& name, const Scope& scope, const Term* comparedWith);
-    Term chain(const Expression& expression, const Scope& scope);
-    Term connect(const Expression& expression, const Scope& scope);
+    std::optional<logic::VariableId> decisionNamed(const Expression& name, const Scope& scope);
+    Term named(const Expression& name, const Scope& scope, Comparand comparand);
     Term combine(const Term& left, Operator op, const Term& right, Span where);
     logic::Formula compare(logic::VariableId decision, Operator op, int value);
     logic::Formula test(const Term& term, Operator op, Span where);

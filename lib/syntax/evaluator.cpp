@@ -1,6 +1,7 @@
 #include "syntax/evaluator.hpp"
 
 #include "support/suggest.hpp"
+#include "syntax/fold.hpp"
 
 #include <fmt/core.h>
 
@@ -12,47 +13,63 @@
 namespace partialmodel::syntax {
 namespace {
 
-std::int64_t applyWide(Operator op, std::int64_t left, std::int64_t right) {
-    switch (op) {
-    case Operator::Or:
-        return left != 0 || right != 0;
-    case Operator::And:
-        return left != 0 && right != 0;
-    case Operator::BitOr:
-        return left | right;
-    case Operator::BitXor:
-        return left ^ right;
-    case Operator::BitAnd:
-        return left & right;
-    case Operator::Equal:
-        return left == right;
-    case Operator::NotEqual:
-        return left != right;
-    case Operator::Less:
-        return left < right;
-    case Operator::LessOrEqual:
-        return left <= right;
-    case Operator::Greater:
-        return left > right;
-    case Operator::GreaterOrEqual:
-        return left >= right;
-    case Operator::ShiftLeft:
-        return left << right;
-    case Operator::ShiftRight:
-        return left >> right;
-    case Operator::Plus:
-        return left + right;
-    case Operator::Minus:
-        return left - right;
-    case Operator::Times:
-        return left * right;
-    case Operator::Divide:
-        return left / right;
-    case Operator::Remainder:
-        break;
+int numberIn(const Value& value, Span where, const Evaluator& evaluator) {
+    if (!std::holds_alternative<int>(value)) {
+        evaluator.fail(where, fmt::format("expected a number, but this is the label '{}'", toString(value)));
     }
-    return left % right;
+    return std::get<int>(value);
 }
+
+/// Expressions as numbers and labels.
+struct ValueSemantics {
+    using Term = Value;
+    struct Connective {
+        bool add(const Value& operand, Span where) {
+            holds = numberIn(operand, where, evaluator) != 0;
+            return holds == isAnd;
+        }
+        Value result() const { return holds ? 1 : 0; }
+
+        const Evaluator& evaluator;
+        bool isAnd;
+        bool holds = false;
+    };
+
+    static Value number(int value) { return value; }
+
+    Value name(const Expression& name, Comparand /*comparand*/) const {
+        evaluator.budget().tick();
+        if (const Value* found = evaluator.find(name.name, scope)) {
+            return *found;
+        }
+        evaluator.failOnName(name, scope);
+    }
+
+    Value ofLabel(const Expression& expression) const {
+        const std::vector<std::string> members = evaluator.labels(expression.label, scope);
+        if (expression.kind == Expression::Kind::Count) {
+            return static_cast<int>(members.size());
+        }
+        if (expression.kind == Expression::Kind::Quote && members.size() != 1) {
+            evaluator.fail(expression.span, "a quoted label must be one label, and not a set");
+        }
+        const int position = expression.operands.empty() ? 0 : evaluator.integer(expression.operands[0], scope);
+        if (position < 0 || std::cmp_greater_equal(position, members.size())) {
+            evaluator.fail(expression.span,
+                           fmt::format("a set of {} labels has none at position {}", members.size(), position));
+        }
+        return valueOfLabel(members[position]);
+    }
+
+    Value binary(const Value& left, Operator op, const Value& right, Span where) const {
+        return evaluator.combine(left, op, right, where);
+    }
+
+    Connective connective(bool isAnd) const { return {evaluator, isAnd}; }
+
+    const Evaluator& evaluator;
+    const Scope& scope;
+};
 
 } // namespace
 
@@ -79,20 +96,6 @@ Value valueOfLabel(const std::string& label) {
     const char* end = label.data() + label.size();
     const auto read = std::from_chars(label.data(), end, number);
     return read.ec == std::errc() && read.ptr == end ? Value(number) : Value(label);
-}
-
-Outcome apply(Operator op, int left, int right) {
-    if ((op == Operator::Divide || op == Operator::Remainder) && right == 0) {
-        return {.fault = "division by zero"};
-    }
-    if ((op == Operator::ShiftLeft || op == Operator::ShiftRight) && (right < 0 || right > 31)) {
-        return {.fault = "a shift by fewer than 0 or more than 31 bits"};
-    }
-    const std::int64_t result = applyWide(op, left, right);
-    if (!std::in_range<int>(result)) {
-        return {.fault = "integer overflow (numbers have 32 bits)"};
-    }
-    return {static_cast<int>(result)};
 }
 
 Evaluator::Evaluator(model::PartialModel& model, const Budget& budget, std::map<std::string, int> overrides)
@@ -133,54 +136,12 @@ const Value* Evaluator::find(const std::string& name, const Scope& scope) const 
 
 Value Evaluator::value(const Expression& expression, const Scope& scope) const {
     budget_.tick();
-    switch (expression.kind) {
-    case Expression::Kind::Number:
-        return expression.number;
-    case Expression::Kind::Name:
-        if (const Value* found = find(expression.name, scope)) {
-            return *found;
-        }
-        failOnName(expression, scope);
-    case Expression::Kind::Chain:
-        return chain(expression, scope);
-    case Expression::Kind::Negate:
-        return combine(0, Operator::Minus, value(expression.operands[0], scope), expression.span);
-    case Expression::Kind::Not:
-        // As in LTSA, a negative number is true, and so is its negation.
-        return integer(expression.operands[0], scope) > 0 ? 0 : 1;
-    default:
-        break;
-    }
-    const std::vector<std::string> members = labels(expression.label, scope);
-    if (expression.kind == Expression::Kind::Count) {
-        return static_cast<int>(members.size());
-    }
-    if (expression.kind == Expression::Kind::Quote && members.size() != 1) {
-        fail(expression.span, "a quoted label must be one label, and not a set");
-    }
-    const int position = expression.operands.empty() ? 0 : integer(expression.operands[0], scope);
-    if (position < 0 || std::cmp_greater_equal(position, members.size())) {
-        fail(expression.span, fmt::format("a set of {} labels has none at position {}", members.size(), position));
-    }
-    return valueOfLabel(members[position]);
-}
-
-Value Evaluator::chain(const Expression& expression, const Scope& scope) const {
-    const Operator first = expression.operands[1].joinedBy;
-    if (first == Operator::And || first == Operator::Or) {
-        const bool decisive = first == Operator::Or;
-        const bool decided = std::ranges::any_of(
-            expression.operands, [&](const Expression& operand) { return (integer(operand, scope) != 0) == decisive; });
-        return decided == decisive ? 1 : 0;
-    }
-    Value result = value(expression.operands[0], scope);
-    for (const Expression& operand : std::span(expression.operands).subspan(1)) {
-        result = combine(result, operand.joinedBy, value(operand, scope), operand.span);
-    }
-    return result;
+    const ValueSemantics semantics{*this, scope};
+    return fold(expression, semantics);
 }
 
 Value Evaluator::combine(const Value& left, Operator op, const Value& right, Span where) const {
+    budget_.tick();
     if (std::holds_alternative<int>(left) && std::holds_alternative<int>(right)) {
         const Outcome outcome = apply(op, std::get<int>(left), std::get<int>(right));
         if (outcome.fault != nullptr) {
@@ -195,11 +156,7 @@ Value Evaluator::combine(const Value& left, Operator op, const Value& right, Spa
 }
 
 int Evaluator::integer(const Expression& expression, const Scope& scope) const {
-    const Value result = value(expression, scope);
-    if (!std::holds_alternative<int>(result)) {
-        fail(expression.span, fmt::format("expected a number, but this is the label '{}'", toString(result)));
-    }
-    return std::get<int>(result);
+    return numberIn(value(expression, scope), expression.span, *this);
 }
 
 std::string Evaluator::spell(const Expression& name, const Scope& scope) const {

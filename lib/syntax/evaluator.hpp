@@ -38,13 +38,6 @@ struct Binding {
 /// Parameters and index variables. A later one hides an earlier one of the same name.
 using Scope = std::vector<Binding>;
 
-/// The result of an operator on 32-bit integers, or else why it has none.
-struct Outcome {
-    int value = 0;
-    const char* fault = nullptr;
-};
-Outcome apply(Operator op, int left, int right);
-
 /// What a part in square or curly brackets ranges over.
 using Domain = std::variant<logic::Interval, std::vector<std::string>>;
 std::int64_t sizeOf(const Domain& domain);
@@ -103,7 +96,6 @@ private:
 
     void define(const Name& name, Domain members);
     const Collection* collectionIn(const LabelPart& part, const Scope& scope) const;
-    Value chain(const Expression& expression, const Scope& scope) const;
     void expandFrom(std::span<const LabelPart> parts, Scope& scope, std::string& prefix, std::int64_t siblings,
                     const std::function<void(const std::string&)>& visit) const;
 

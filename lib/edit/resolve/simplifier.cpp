@@ -1,6 +1,6 @@
 #include "edit/resolve/simplifier.hpp"
 
-#include "syntax/evaluator.hpp"
+#include "syntax/fold.hpp"
 
 #include <fmt/format.h>
 
@@ -12,10 +12,6 @@ namespace {
 using syntax::Expression;
 using syntax::Operator;
 using Kind = Expression::Kind;
-
-bool isLogical(const Expression& expression) {
-    return expression.kind == Kind::Chain && expression.operands[1].joinedBy <= Operator::And;
-}
 
 /// The texts within the outermost square brackets of a name.
 std::vector<std::string> indicesIn(const std::string& name) {
@@ -64,70 +60,63 @@ std::span<const logic::VariableId> Simplifier::decisionsOf(const Expression& nam
     return found == decisions_.end() ? std::span<const logic::VariableId>() : found->second;
 }
 
-Simplifier::Known Simplifier::evaluate(const Expression& expression) const {
-    budget_.tick(10);
-    switch (expression.kind) {
-    case Kind::Number:
-        return {expression.number};
-    case Kind::Name: {
-        const auto decisions = decisionsOf(expression);
-        if (decisions.empty() || !fixed_[decisions.front()]) {
-            return {.hasOpen = !decisions.empty()};
+/// Expressions as constants, where the fixed decisions settle them.
+struct Simplifier::Semantics {
+    using Term = Known;
+    struct Connective {
+        bool add(const Known& operand, Span where) {
+            const bool decides = operand.is(!isAnd);
+            sum = decides ? Known{isAnd ? 0 : 1, true} : binary(sum, isAnd ? Operator::And : Operator::Or, operand, where);
+            return !decides;
         }
-        budget_.tick(decisions.size());
-        const std::optional<int> first = fixed_[decisions.front()];
-        const bool agree = std::ranges::all_of(decisions, [&](logic::VariableId id) { return fixed_[id] == first; });
-        return {agree ? first : std::nullopt, true};
-    }
-    case Kind::Chain:
-        return evaluateChain(expression);
-    case Kind::Negate:
-    case Kind::Not: {
-        Known result = evaluate(expression.operands[0]);
-        if (result.value) {
-            const Operator op = expression.kind == Kind::Not ? Operator::GreaterOrEqual : Operator::Minus;
-            const syntax::Outcome outcome = syntax::apply(op, 0, *result.value);
-            result.value = outcome.fault == nullptr ? std::optional(outcome.value) : std::nullopt;
-        }
-        return result;
-    }
-    default:
-        return {};
-    }
-}
+        Known result() const { return sum; }
 
-Simplifier::Known Simplifier::evaluateChain(const Expression& chain) const {
-    const bool decisive = chain.operands[1].joinedBy == Operator::Or;
-    bool decided = false;
-    Known result;
-    for (std::size_t at = 0; at < chain.operands.size(); ++at) {
-        const Known operand = evaluateOperand(chain, at);
-        decided = decided || (isLogical(chain) && operand.is(decisive));
-        result.hasFixed = result.hasFixed || operand.hasFixed;
-        result.hasOpen = result.hasOpen || operand.hasOpen;
-        if (at == 0 || !operand.value) {
-            result.value = operand.value;
-        } else if (result.value) {
-            const syntax::Outcome outcome = syntax::apply(chain.operands[at].joinedBy, *result.value, *operand.value);
-            result.value = outcome.fault == nullptr ? std::optional(outcome.value) : std::nullopt;
-        }
-    }
-    return decided ? Known{decisive ? 1 : 0, true} : result;
-}
+        bool isAnd;
+        Known sum;
+    };
 
-/// One side of a comparison may name a value of the other.
-Simplifier::Known Simplifier::evaluateOperand(const Expression& chain, std::size_t at) const {
-    const Expression& operand = chain.operands[at];
-    if (at < 2 && operand.kind == Kind::Name && !isLogical(chain)) {
-        if (const auto other = decisionsOf(chain.operands[1 - at]); other.size() == 1) {
-            for (const auto& [value, name] : model_.decisions[other.front()].valueNames) {
-                if (name == operand.name) {
+    static Known number(int value) { return {value}; }
+
+    Known name(const Expression& name, syntax::Comparand comparand) const {
+        owner.budget_.tick(10);
+        if (comparand.name != nullptr && owner.decisionsOf(*comparand.name).size() == 1) {
+            for (const auto& [value, text] : owner.model_.decisions[owner.decisionsOf(*comparand.name)[0]].valueNames) {
+                if (text == name.name) {
                     return {value};
                 }
             }
         }
+        const auto decisions = owner.decisionsOf(name);
+        const Fixed& fixed = owner.fixed_;
+        if (decisions.empty() || !fixed[decisions.front()]) {
+            return {.hasOpen = !decisions.empty()};
+        }
+        owner.budget_.tick(decisions.size());
+        const std::optional<int> first = fixed[decisions.front()];
+        const bool agree = std::ranges::all_of(decisions, [&](logic::VariableId id) { return fixed[id] == first; });
+        return {agree ? first : std::nullopt, true};
     }
-    return evaluate(operand);
+
+    static Known ofLabel(const Expression& /*expression*/) { return {}; }
+
+    static Known binary(const Known& left, Operator op, const Known& right, Span /*where*/) {
+        Known result{std::nullopt, left.hasFixed || right.hasFixed, left.hasOpen || right.hasOpen};
+        if (left.value && right.value) {
+            const syntax::Outcome outcome = syntax::apply(op, *left.value, *right.value);
+            result.value = outcome.fault == nullptr ? std::optional(outcome.value) : std::nullopt;
+        }
+        return result;
+    }
+
+    static Connective connective(bool isAnd) { return {isAnd, {isAnd ? 1 : 0}}; }
+
+    const Simplifier& owner;
+};
+
+Simplifier::Known Simplifier::evaluate(const Expression& expression) const {
+    budget_.tick(10 * (1 + expression.operands.size()));
+    const Semantics semantics{*this};
+    return fold(expression, semantics);
 }
 
 void Simplifier::rewrite(const Expression& expression, bool asCondition, TextEdits& edits) const {

@@ -36,10 +36,10 @@ public:
     void rewrite(const syntax::FluentDefinition& fluent, TextEdits& edits) const;
 
 private:
+    struct Semantics;
+
     /// The decisions that a name may stand for: several if it has an index that is not a number.
     std::span<const logic::VariableId> decisionsOf(const syntax::Expression& name) const;
-    Known evaluateChain(const syntax::Expression& chain) const;
-    Known evaluateOperand(const syntax::Expression& chain, std::size_t at) const;
     void rewrite(const syntax::Expression& expression, bool asCondition, TextEdits& edits) const;
     std::string tableOf(const syntax::Expression& name, const Scanner& scanner) const;
 
