@@ -6,6 +6,7 @@
 #include "terminal.hpp"
 
 #include <partialmodel/baseline.hpp>
+#include <partialmodel/json.hpp>
 #include <partialmodel/lts.hpp>
 
 #include <fmt/core.h>
@@ -105,7 +106,7 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     };
     const auto conclude = [&](const Results& results, const std::optional<proof::Draft>& draft) {
         ExitCode code = exitCodeOf(results, explains);
-        Json json = invocation.wantsJson() ? toJson(model, results, explains) : Json();
+        Json json = Json::object();
         if (certifies) {
             writeEvidence(draft, invocation, json);
         }
@@ -113,7 +114,7 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
             code = judgeAgainst(*baseline, results, invocation, json);
         }
         if (invocation.wantsJson()) {
-            printJson(json);
+            printJson(toJson(model, results, {.explained = explains}), json);
         }
         return code;
     };

@@ -14,8 +14,6 @@ partialmodel::CheckOptions checkOptions(const Invocation& invocation);
 partialmodel::Model loadForChecking(const Invocation& invocation);
 
 ExitCode exitCodeOf(const partialmodel::Results& results, bool explained);
-Json toJson(const partialmodel::Model& model, const partialmodel::Results& results, bool explained);
-Json toJson(const partialmodel::Design& design);
 
 /// `check`'s and `explain`'s own flags, and their work.
 std::vector<Flag> checkFlags();

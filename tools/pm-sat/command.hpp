@@ -46,6 +46,8 @@ private:
 
 /// Prints `fields`, after `"schema": 1`, as the one JSON document.
 void printJson(const Json& fields);
+/// Prints a document of the library's, with `fields` added at its end.
+void printJson(std::string_view document, const Json& fields);
 void printText(const std::string& text);
 /// Replaces the file atomically.
 void writeFile(const std::string& file, const std::string& text);

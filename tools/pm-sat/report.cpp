@@ -4,6 +4,7 @@
 #include "salvage.hpp"
 #include "terminal.hpp"
 
+#include <partialmodel/json.hpp>
 #include <partialmodel/report.hpp>
 
 #include <fmt/core.h>
@@ -17,9 +18,7 @@ using namespace partialmodel;
 void summarise(const Invocation& invocation, const Model& model, const Results& results,
                const std::optional<std::string>& written) {
     if (invocation.wantsJson()) {
-        Json json = pmsat::toJson(model, results, true);
-        json["output"] = written ? Json(*written) : Json();
-        printJson(json);
+        printJson(toJson(model, results, {.explained = true}), {{"output", written ? Json(*written) : Json()}});
         return;
     }
     printText(heading(model, results.designs));

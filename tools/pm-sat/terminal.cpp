@@ -53,11 +53,16 @@ void printText(const std::string& text) {
 }
 
 void printJson(const Json& fields) {
+    printJson("{\n \"schema\": 1\n}", fields);
+}
+
+void printJson(std::string_view document, const Json& fields) {
     Watchdog::dismiss();
-    // A trace can have millions of steps, so the fields are not copied to put the schema before them.
-    const std::string text = fields.dump(1, ' ', false, Json::error_handler_t::replace);
+    // A trace can have millions of steps, so the two objects are joined as text.
+    const std::string more = fields.dump(1, ' ', false, Json::error_handler_t::replace);
     clearProgress();
-    std::cout << "{\n \"schema\": 1" << (fields.empty() ? "\n" : ",") << std::string_view(text).substr(1) << std::endl;
+    std::cout << document.substr(0, document.rfind('\n')) << (fields.empty() ? "\n" : ",")
+              << std::string_view(more).substr(1) << std::endl;
 }
 
 } // namespace pmsat

@@ -1,4 +1,4 @@
-/* global byId, html, formatCount, countOfDesigns, Remaining, decisionPanel, resultPanels, processPanel */
+/* global byId, html, formatCount, countOfDesigns, Remaining, decisionPanel, resultPanels, processPanel, readData */
 
 function showSource({system, files, assumptions, clash, diagnostics}) {
   document.title = `${system}: pm-sat report`;
@@ -30,4 +30,4 @@ function start(data) {
   choose([]);
 }
 
-start(JSON.parse(byId('data').textContent));
+start(readData(JSON.parse(byId('data').textContent)));

@@ -1,0 +1,134 @@
+#include <partialmodel/json.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace partialmodel {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Value>
+Json orNull(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json orNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json jsonOf(const Design& design) {
+    return Json::object_t(design.begin(), design.end());
+}
+
+Json jsonOf(const StuckProcess& process, const JsonOptions& options) {
+    Json waits = Json::array();
+    for (const StuckProcess::Wait& wait : process.waitsFor) {
+        waits.push_back(wait.action);
+    }
+    Json json{{"process", process.name},
+              {"state", process.state},
+              {"finished", process.finished},
+              {"holds", process.holds},
+              {"waits_for", std::move(waits)},
+              {"file", process.position.file},
+              {"line", process.position.line}};
+    if (options.forDrawing) {
+        json["protocol"] = process.isProtocol;
+    }
+    return json;
+}
+
+Json jsonOf(const Counterexample& run, const JsonOptions& options) {
+    Json stuck = Json::array();
+    for (const StuckProcess& process : run.stuck) {
+        stuck.push_back(jsonOf(process, options));
+    }
+    Json json{{"design", jsonOf(run.design)}, {"problem", run.problem}, {"stuck", std::move(stuck)}};
+    if (options.forDrawing) {
+        json["file"] = run.position.file;
+        json["line"] = run.position.line;
+        json["participants"] = run.participants;
+        json["trace_length"] = run.trace.size();
+        json["loop_length"] = run.loop ? run.loop->size() : 0;
+    }
+    std::size_t left = options.forDrawing ? run.participants.size() : std::string::npos;
+    const auto shown = [&](const std::vector<std::string>& actions) {
+        const std::size_t count = std::min(left, actions.size());
+        left -= count;
+        return Json::array_t(actions.data(), actions.data() + count);
+    };
+    // A trace can have millions of steps, and an object copies its members when it grows.
+    json["trace"] = nullptr;
+    json["loop"] = nullptr;
+    json["trace"] = shown(run.trace);
+    if (run.loop) {
+        json["loop"] = shown(*run.loop);
+    }
+    return json;
+}
+
+void addExplanation(Json& json, const std::optional<Explanation>& why, const JsonOptions& options) {
+    json["holds_in"] = why ? orNull(why->holdsIn) : Json();
+    json["depends_on"] = why ? Json(why->dependsOn) : Json();
+    json["fails_when"] = why ? Json(why->failsWhen) : Json();
+    json["fails_when_complete"] = why ? Json(why->failsWhenComplete) : Json();
+    json["fix"] = why ? orNull(why->fix) : Json();
+    if (why && options.forDrawing) {
+        Json& list = json["combinations"] = Json::array();
+        for (const Explanation::Combination& combination : why->combinations) {
+            list.push_back({{"values", jsonOf(combination.values)}, {"holds", combination.holds}});
+        }
+    }
+}
+
+Json jsonOf(const Result& result, const JsonOptions& options) {
+    const Statistics& statistics = result.statistics;
+    Json json{{"property", result.property},
+              {"verdict", toString(result.verdict)},
+              {"proved", result.proved},
+              {"engine", orNull(result.engine)},
+              {"reason", orNull(result.reason)},
+              {"assumes_fairness", result.assumesFairness},
+              {"table", {{"holds", toString(result.holds)}, {"fails", toString(result.fails)}}},
+              {"witness", result.witness ? Json{{"design", jsonOf(*result.witness)}} : Json()}};
+    if (options.explained) {
+        addExplanation(json, result.explanation, options);
+    }
+    json["stats"] = {{"variables", statistics.variables},
+                     {"clauses", statistics.clauses},
+                     {"depth", statistics.depth},
+                     {"states", statistics.states},
+                     {"rounds", statistics.rounds},
+                     {"seconds", statistics.seconds},
+                     {"reduction_seconds", statistics.reductionSeconds}};
+    json["counterexample"] = result.counterexample ? jsonOf(*result.counterexample, options) : Json();
+    return json;
+}
+
+} // namespace
+
+std::string toJson(const Model& model, const Results& results, const JsonOptions& options) {
+    Json json{{"schema", 1},
+              {"system", model.system()},
+              {"designs", orNull(results.designs)},
+              {"threads", model.threads()},
+              {"protocols", model.protocols()}};
+    if (!results.clash.empty()) {
+        Json& clash = json["clash"];
+        for (const Diagnostic& constraint : results.clash) {
+            clash.push_back({{"file", constraint.position.file},
+                             {"line", constraint.position.line},
+                             {"column", constraint.position.column},
+                             {"message", constraint.message}});
+        }
+    }
+    Json& list = json["results"] = Json::array();
+    for (const Result& result : results.results) {
+        list.push_back(jsonOf(result, options));
+    }
+    return json.dump(1, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace partialmodel
