@@ -52,4 +52,13 @@ Verification verify(const std::filesystem::path& folder, const std::vector<std::
                     const Control& control = {});
 Verification verifyAgainst(const std::filesystem::path& folder, const Model& model, const Control& control = {});
 
+/// `certify` in two steps, for a program that may have to end in the middle of the first, which changes no file.
+struct CertificateDraft {
+    std::vector<Evidence> evidence;
+    /// Writes the certificate to its folder. Throws `InputError`.
+    std::function<void()> write;
+};
+CertificateDraft draftCertificate(const Model& model, const Results& results, const std::filesystem::path& folder,
+                                  const CheckOptions& options = {}, const Control& control = {});
+
 } // namespace partialmodel

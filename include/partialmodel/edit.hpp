@@ -35,6 +35,10 @@ struct Resolution {
 /// and values, and comments and layout stay. Throws `InputError` or `Interrupted`.
 Resolution resolve(const Model& model, const ResolveOptions& options = {}, const Control& control = {});
 
+/// Replaces the files of a model that was loaded from disk: all that change, or none. Throws `InputError` if one cannot
+/// be written, or has been edited since it was loaded.
+void replaceSources(const Model& model, const Resolution& resolution);
+
 struct Merger {
     /// A model in the notation of the inputs.
     std::string text;

@@ -56,6 +56,8 @@ public:
     /// Archface-U's threads and protocols. In FSP every process is a thread, but for the `property` processes.
     std::vector<std::string> threads() const;
     std::vector<std::string> protocols() const;
+    /// The files that it was read from, and then those that they import.
+    std::vector<std::filesystem::path> files() const;
     /// Notes and warnings about the source.
     const std::vector<Diagnostic>& diagnostics() const;
 

@@ -45,6 +45,16 @@ std::vector<std::string> Model::protocols() const {
     return namesOf(data_->model.network, model::Role::Protocol);
 }
 
+std::vector<std::filesystem::path> Model::files() const {
+    const model::Sources& sources = data_->model.sources;
+    std::vector<std::filesystem::path> paths;
+    for (model::FileId file = 0; file < data_->fileCount; ++file) {
+        paths.emplace_back(sources.name(file));
+    }
+    paths.insert(paths.end(), sources.imports.begin(), sources.imports.end());
+    return paths;
+}
+
 const std::vector<Diagnostic>& Model::diagnostics() const {
     return data_->model.diagnostics;
 }

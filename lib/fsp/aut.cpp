@@ -20,8 +20,7 @@ constexpr auto store(auto& variable) {
 }
 
 model::Sources sourceOf(const Import& import, const syntax::Evaluator& evaluator) {
-    const std::filesystem::path importer = evaluator.model().sources.name(import.file.span.begin.file);
-    const std::filesystem::path path = importer.parent_path() / import.file.text;
+    const std::filesystem::path path = pathOf(import, evaluator.model().sources);
     model::Sources source;
     try {
         source.add(path.string(), readFile(path, maxAutBytes));
@@ -32,6 +31,10 @@ model::Sources sourceOf(const Import& import, const syntax::Evaluator& evaluator
 }
 
 } // namespace
+
+std::filesystem::path pathOf(const Import& import, const model::Sources& sources) {
+    return std::filesystem::path(sources.name(import.file.span.begin.file)).parent_path() / import.file.text;
+}
 
 Process importAut(const Import& import, Context& context) {
     const model::Sources source = sourceOf(import, context.evaluator);

@@ -1,5 +1,6 @@
 #include "fsp/load.hpp"
 
+#include "fsp/aut.hpp"
 #include "fsp/decisions.hpp"
 #include "fsp/definitions.hpp"
 #include "fsp/parse.hpp"
@@ -73,6 +74,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
                          std::vector<Expanded>* expanded) {
     model::PartialModel model{.notation = model::Notation::Fsp, .sources = std::move(sources)};
     const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget);
+    forEach<Import>(declarations, [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });
 
     syntax::Evaluator evaluator(model, budget, options.constants);
     syntax::Conditions conditions(evaluator);

@@ -35,6 +35,9 @@ public:
     /// Throws an `InputError`.
     [[noreturn]] void fail(Location where, std::string message) const;
 
+    /// The paths of the other files that the texts name.
+    std::vector<std::string> imports;
+
 private:
     struct File {
         std::string name;

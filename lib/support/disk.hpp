@@ -1,15 +1,15 @@
 #pragma once
 
-#include <filesystem>
+#include <partialmodel/files.hpp>
+
 #include <string>
-#include <string_view>
 
 namespace partialmodel {
 
 /// A file's bytes. Throws `InputError` if it cannot be read, or is larger than `limit`.
 std::string readFile(const std::filesystem::path& path, std::size_t limit);
 
-/// Leaves the file either as it was or wholly replaced, with its permissions. Throws `InputError`.
-void replaceFile(const std::filesystem::path& path, std::string_view text);
+/// Throws an `InputError` about the file as a whole.
+[[noreturn]] void failOnFile(const std::filesystem::path& path, std::string message);
 
 } // namespace partialmodel

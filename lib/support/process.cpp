@@ -1,5 +1,7 @@
 #include "support/process.hpp"
 
+#include "support/descriptor.hpp"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -15,35 +17,6 @@ namespace partialmodel {
 namespace {
 
 constexpr int pollMilliseconds = 20;
-
-template <class Result>
-Result checked(Result result) {
-    if (result < 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot talk to another program");
-    }
-    return result;
-}
-
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(checked(number)) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(number_); }
-
-    int number() const { return number_; }
-
-    /// Adds what there is to read, and returns false at the end.
-    bool readInto(std::string& text) const {
-        std::array<char, 1U << 16U> block{};
-        const auto count = static_cast<std::size_t>(checked(read(number_, block.data(), block.size())));
-        text.append(block.data(), count);
-        return count != 0;
-    }
-
-private:
-    int number_;
-};
 
 /// Kills the process unless it has been waited for.
 class Child {
@@ -98,11 +71,10 @@ ProcessOutput runProcess(std::vector<std::string> command, std::string_view inpu
     // With the input and the errors in memory files, there is one pipe, so neither side can block the other.
     const Descriptor in(memfd_create("input", MFD_CLOEXEC));
     const Descriptor err(memfd_create("errors", MFD_CLOEXEC));
-    for (std::size_t done = 0; done < input.size();) {
-        done += checked(pwrite(in.number(), input.data() + done, input.size() - done, static_cast<off_t>(done)));
-    }
+    in.write(input);
+    checkedCall(lseek(in.number(), 0, SEEK_SET));
     std::array<int, 2> ends{};
-    checked(pipe2(ends.data(), O_CLOEXEC));
+    checkedCall(pipe2(ends.data(), O_CLOEXEC));
     const Descriptor out(ends[0]);
     Child child = [&] {
         const Descriptor childsEnd(ends[1]);
@@ -117,7 +89,7 @@ ProcessOutput runProcess(std::vector<std::string> command, std::string_view inpu
     }
     output.exitCode = child.wait();
     budget.check();
-    checked(lseek(err.number(), 0, SEEK_SET));
+    checkedCall(lseek(err.number(), 0, SEEK_SET));
     while (err.readInto(output.err)) {
     }
     return output;

@@ -1,7 +1,6 @@
 #include "api/model_data.hpp"
 #include "archface/random_steps.hpp"
 #include "edit/meaning.hpp"
-#include "edit/resolve/in_place.hpp"
 #include "support/files.hpp"
 #include "support/random_model.hpp"
 
@@ -193,7 +192,7 @@ TEST(Resolve, KeepsAnEditThatWasSavedMeanwhile) {
     const Model model = Model::load({file}, {.assumptions = {"D"}});
     const Resolution resolution = resolve(model);
     folder.write("p.fsp", "decision D P = (when (D) b -> P).");
-    EXPECT_THROW(edit::replaceSources(model, resolution), InputError);
+    EXPECT_THROW(replaceSources(model, resolution), InputError);
     EXPECT_EQ(readFile(file), "decision D P = (when (D) b -> P).");
 }
 

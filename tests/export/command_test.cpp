@@ -37,7 +37,7 @@ TEST(ExportCommand, NeverReplacesTheModel) {
     const std::string model = folder.write("p.fsp", "P = (a -> P).");
     const Output output = runPmSat({"export", model, "--format", "dot", "-o", "./p.fsp"}, folder.path());
     EXPECT_EQ(output.exitCode, 2);
-    EXPECT_THAT(output.err, HasSubstr("would replace the model's file"));
+    EXPECT_THAT(output.err, HasSubstr("which is an input"));
     EXPECT_EQ(readFile(model), "P = (a -> P).");
 }
 

@@ -1,4 +1,4 @@
-#include "salvage.hpp"
+#include "partial_results.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,7 +17,7 @@ void checkAndHang() {
     const Control control{.stop = source.get_token()};
     const CheckOptions options;
     const Watchdog watchdog(control, [] { return ExitCode::InternalError; });
-    Salvage salvage(
+    PartialResults partial(
         model, options, control, [](const Result& result, const std::string&) { std::cerr << result.property << "; "; },
         [](const Results& results) {
             std::cerr << results.designs << " design";
@@ -26,7 +26,7 @@ void checkAndHang() {
             }
             return ExitCode::Refuted;
         });
-    check(model, {.properties = {"deadlock"}}, control, salvage.listener());
+    check(model, {.properties = {"deadlock"}}, control, partial.listener());
     source.request_stop();
     std::promise<void> never;
     never.get_future().wait();

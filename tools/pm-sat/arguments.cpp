@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "support/suggest.hpp"
+#include <partialmodel/text.hpp>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

@@ -1,8 +1,7 @@
-#include "certify/make/certify.hpp"
 #include "checking.hpp"
 #include "evidence.hpp"
 #include "result_text.hpp"
-#include "salvage.hpp"
+#include "partial_results.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/baseline.hpp>
@@ -17,14 +16,14 @@ namespace {
 
 using namespace partialmodel;
 
-void writeEvidence(const std::optional<proof::Draft>& draft, const Invocation& invocation, Json& json) {
+void writeEvidence(const std::optional<CertificateDraft>& draft, const Invocation& invocation, Json& json) {
     const std::string folder = invocation.text("--certificate");
     if (!draft) {
         printDiagnostics({{.severity = Severity::Note, .message = "stopped before the certificate was written"}});
         json["certificate"] = nullptr;
         return;
     }
-    writeCertificate(folder, draft->contents);
+    draft->write();
     if (invocation.wantsJson()) {
         json["certificate"] = {{"folder", folder}, {"results", toJson(draft->evidence)}};
     } else {
@@ -104,7 +103,7 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         }
         invocation.warn(result.diagnostics);
     };
-    const auto conclude = [&](const Results& results, const std::optional<proof::Draft>& draft) {
+    const auto conclude = [&](const Results& results, const std::optional<CertificateDraft>& draft) {
         ExitCode code = exitCodeOf(results, explains);
         Json json = Json::object();
         if (certifies) {
@@ -120,15 +119,15 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     };
 
     Results results;
-    std::optional<proof::Draft> draft;
+    std::optional<CertificateDraft> draft;
     {
-        Salvage salvage(model, options, invocation.control(), print,
+        PartialResults partial(model, options, invocation.control(), print,
                         [&](const Results& settled) { return conclude(settled, std::nullopt); });
-        results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), salvage.listener());
+        results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), partial.listener());
         printDiagnostics(results.clash);
         noteRedundancy(model, invocation);
         if (certifies) {
-            draft = proof::draftCertificate(model, results, invocation.text("--certificate"), options,
+            draft = draftCertificate(model, results, invocation.text("--certificate"), options,
                                             invocation.control());
         }
     }

@@ -1,8 +1,9 @@
 #include "command.hpp"
 
-#include "support/disk.hpp"
 #include "terminal.hpp"
 #include "watchdog.hpp"
+
+#include <partialmodel/files.hpp>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -39,6 +40,15 @@ Invocation::Invocation(Values values, Control control) : values_(std::move(value
     if (const std::optional<unsigned> megabytes = count("--memory")) {
         control_.memoryLimit = std::size_t{*megabytes} << 20U;
     }
+    protect({values("FILE").begin(), values("FILE").end()});
+}
+
+void Invocation::protect(const std::vector<std::filesystem::path>& inputs) const {
+    for (const char* flag : {"--output", "--sarif"}) {
+        if (has(flag) && text(flag) != "-") {
+            refuseToReplace(text(flag), inputs);
+        }
+    }
 }
 
 const std::vector<std::string>& Invocation::values(const std::string& flag) const {
@@ -74,6 +84,7 @@ Model Invocation::load(const LoadOptions& options) const {
     // Freeing a large model would take seconds, and the end of the process takes none.
     static auto* const kept = new std::vector<Model>();
     kept->push_back(model);
+    protect(model.files());
     warn(model.diagnostics());
     return model;
 }
@@ -98,7 +109,7 @@ void Invocation::deliver(const std::string& text) const {
 }
 
 void writeFile(const std::string& file, const std::string& text) {
-    Watchdog::dismiss();
+    Watchdog::disarm();
     replaceFile(file, text);
 }
 

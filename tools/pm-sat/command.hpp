@@ -31,6 +31,8 @@ public:
     /// Loads the FILE arguments, and prints the model's notes and warnings.
     partialmodel::Model load() const { return load(loadOptions()); }
     partialmodel::Model load(const partialmodel::LoadOptions& options) const;
+    /// Throws `InputError` if the command's output would replace one of these. `load` does so for the model's files.
+    void protect(const std::vector<std::filesystem::path>& inputs) const;
     /// Prints notes and warnings. Under `--strict`, throws if there is a warning.
     void warn(const std::vector<partialmodel::Diagnostic>& diagnostics) const;
 

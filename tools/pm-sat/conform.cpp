@@ -1,5 +1,4 @@
 #include "code.hpp"
-#include "output.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -87,8 +86,7 @@ std::string toText(const Model& model, const Conformance& result) {
     return text;
 }
 
-ExitCode runConform(const Invocation& invocation) {
-    refuseToReplaceModel(invocation, "SARIF log", "--sarif");
+ExitCode run(const Invocation& invocation) {
     const Model model = invocation.load();
     const Conformance result = conformTo(invocation, model);
     if (invocation.has("--sarif")) {

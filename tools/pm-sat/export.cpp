@@ -1,5 +1,4 @@
 #include "checking.hpp"
-#include "output.hpp"
 
 #include <partialmodel/export.hpp>
 
@@ -58,8 +57,7 @@ ExportOptions exportOptions(const Invocation& invocation) {
     return options;
 }
 
-ExitCode runExport(const Invocation& invocation) {
-    refuseToReplaceModel(invocation, "export");
+ExitCode run(const Invocation& invocation) {
     const ExportOptions options = exportOptions(invocation);
     const Exported exported = exportModel(invocation.load(), options, invocation.control());
     invocation.warn(exported.diagnostics);

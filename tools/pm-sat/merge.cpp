@@ -1,5 +1,4 @@
 #include "command.hpp"
-#include "output.hpp"
 
 #include <partialmodel/edit.hpp>
 
@@ -8,11 +7,11 @@ namespace {
 
 using namespace partialmodel;
 
-ExitCode runMerge(const Invocation& invocation) {
-    refuseToReplaceModel(invocation, "merged model");
+ExitCode run(const Invocation& invocation) {
     std::vector<Model> models;
     for (const std::string& file : invocation.values("FILE")) {
         models.push_back(Model::load({file}, invocation.loadOptions(), invocation.control()));
+        invocation.protect(models.back().files());
         invocation.warn(models.back().diagnostics());
     }
     const Merger merger = merge(models, invocation.control());

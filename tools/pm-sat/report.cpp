@@ -1,7 +1,6 @@
 #include "checking.hpp"
-#include "output.hpp"
 #include "result_text.hpp"
-#include "salvage.hpp"
+#include "partial_results.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/json.hpp>
@@ -31,18 +30,17 @@ void summarise(const Invocation& invocation, const Model& model, const Results& 
 
 ExitCode runReport(const Invocation& invocation) {
     const std::string output = invocation.text("--output");
-    refuseToReplaceModel(invocation, "report");
     const CheckOptions options = checkOptions(invocation);
     const Model model = loadForChecking(invocation);
     const Report page = [&] {
-        Salvage salvage(
+        PartialResults partial(
             model, options, invocation.control(),
             [&](const Result& result, const std::string&) { invocation.warn(result.diagnostics); },
             [&](const Results& settled) {
                 summarise(invocation, model, settled, std::nullopt);
                 return ExitCode::Unknown;
             });
-        return report(model, options, invocation.control(), salvage.listener());
+        return report(model, options, invocation.control(), partial.listener());
     }();
     printDiagnostics(page.results.clash);
     printDiagnostics(page.diagnostics);

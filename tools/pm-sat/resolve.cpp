@@ -1,6 +1,4 @@
 #include "command.hpp"
-
-#include "edit/resolve/in_place.hpp"
 #include "watchdog.hpp"
 
 #include <partialmodel/edit.hpp>
@@ -26,8 +24,8 @@ ExitCode reportObstacle(const Invocation& invocation, const Result& obstacle) {
 }
 
 void replaceFiles(const Invocation& invocation, const Model& model, const Resolution& resolution) {
-    Watchdog::dismiss();
-    edit::replaceSources(model, resolution);
+    Watchdog::disarm();
+    replaceSources(model, resolution);
     Json changed = Json::array();
     for (const SourceText& file : resolution.changed) {
         changed.push_back(file.name);

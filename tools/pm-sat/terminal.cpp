@@ -47,7 +47,7 @@ void printDiagnostics(const std::vector<partialmodel::Diagnostic>& diagnostics) 
 }
 
 void printText(const std::string& text) {
-    Watchdog::dismiss();
+    Watchdog::disarm();
     clearProgress();
     std::cout << text << std::flush;
 }
@@ -57,7 +57,7 @@ void printJson(const Json& fields) {
 }
 
 void printJson(std::string_view document, const Json& fields) {
-    Watchdog::dismiss();
+    Watchdog::disarm();
     // A trace can have millions of steps, so the two objects are joined as text.
     const std::string more = fields.dump(1, ' ', false, Json::error_handler_t::replace);
     clearProgress();

@@ -1,8 +1,9 @@
 #include "evidence.hpp"
 #include "output.hpp"
 #include "result_text.hpp"
-#include "support/text.hpp"
 #include "terminal.hpp"
+
+#include <partialmodel/text.hpp>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,5 @@
 #include "watchdog.hpp"
 
-#include "support/budget.hpp"
-
 #include <condition_variable>
 #include <cstdlib>
 
@@ -10,63 +8,62 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto betweenLooks = 50ms;
+constexpr auto pollInterval = 50ms;
 constexpr auto grace = 500ms;
 
 std::recursive_mutex mutex;
-bool dismissed = false;
-std::function<ExitCode()> commandsWords;
+bool disarmed = false;
+std::function<ExitCode()> commandHandler;
 
 void watch(const std::stop_token& done, const partialmodel::Control& control,
-           const std::function<ExitCode()>& usualWords) {
-    const partialmodel::Budget budget(control);
+           const std::function<ExitCode()>& defaultHandler) {
     std::condition_variable_any sleeper;
     std::unique_lock lock(mutex);
-    const auto staysFor = [&](std::chrono::milliseconds time) {
-        return !sleeper.wait_for(lock, done, time, [&] { return dismissed || done.stop_requested(); });
+    const auto staysArmedFor = [&](std::chrono::milliseconds time) {
+        return !sleeper.wait_for(lock, done, time, [&] { return disarmed || done.stop_requested(); });
     };
-    while (!budget.expired()) {
-        if (!staysFor(betweenLooks)) {
+    while (!control.stop.stop_requested() && (!control.deadline || std::chrono::steady_clock::now() < *control.deadline)) {
+        if (!staysArmedFor(pollInterval)) {
             return;
         }
     }
-    if (staysFor(grace)) {
+    if (staysArmedFor(grace)) {
         try {
-            std::_Exit(static_cast<int>(commandsWords ? commandsWords() : usualWords()));
+            std::_Exit(static_cast<int>(commandHandler ? commandHandler() : defaultHandler()));
         } catch (const std::exception&) {
-            std::_Exit(static_cast<int>(usualWords()));
+            std::_Exit(static_cast<int>(defaultHandler()));
         }
     }
 }
 
 } // namespace
 
-Watchdog::Watchdog(const partialmodel::Control& control, std::function<ExitCode()> lastWords) {
+Watchdog::Watchdog(const partialmodel::Control& control, std::function<ExitCode()> onExit) {
     try {
-        thread_ = std::jthread(watch, control, std::move(lastWords));
+        thread_ = std::jthread(watch, control, std::move(onExit));
     } catch (const std::system_error&) {
         // The system grants no thread, and the library's own checks must do.
         return;
     }
 }
 
-void Watchdog::dismiss() {
+void Watchdog::disarm() {
     const std::scoped_lock lock(mutex);
-    dismissed = dismissed || !commandsWords;
+    disarmed = disarmed || !commandHandler;
 }
 
-LastWords::LastWords(std::function<ExitCode()> words) {
+ExitHandler::ExitHandler(std::function<ExitCode()> handler) {
     const std::scoped_lock lock(mutex);
-    commandsWords = std::move(words);
+    commandHandler = std::move(handler);
 }
 
-LastWords::~LastWords() {
+ExitHandler::~ExitHandler() {
     const std::scoped_lock lock(mutex);
-    commandsWords = nullptr;
-    dismissed = true;
+    commandHandler = nullptr;
+    disarmed = true;
 }
 
-std::unique_lock<std::recursive_mutex> LastWords::hold() {
+std::unique_lock<std::recursive_mutex> ExitHandler::hold() {
     return std::unique_lock(mutex);
 }
 

@@ -1,11 +1,11 @@
-#include "edit/resolve/in_place.hpp"
-
 #include "api/model_data.hpp"
 #include "support/disk.hpp"
 
+#include <partialmodel/edit.hpp>
+
 #include <limits>
 
-namespace partialmodel::edit {
+namespace partialmodel {
 
 void replaceSources(const Model& model, const Resolution& resolution) {
     const model::Sources& sources = model.data().model.sources;
@@ -33,4 +33,4 @@ void replaceSources(const Model& model, const Resolution& resolution) {
     }
 }
 
-} // namespace partialmodel::edit
+} // namespace partialmodel

@@ -1,4 +1,4 @@
-#include "support/suggest.hpp"
+#include <partialmodel/text.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -50,6 +50,12 @@ std::string didYouMean(std::string_view name, const std::vector<std::string>& ca
         }
     }
     return nearest == nullptr ? "" : "; did you mean '" + *nearest + "'?";
+}
+
+std::string withoutControls(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    return text;
 }
 
 } // namespace partialmodel

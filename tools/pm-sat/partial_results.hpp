@@ -7,12 +7,12 @@
 namespace pmsat {
 
 /// Keeps the results of a check as they come, so that they are not lost if the watchdog ends the program.
-class Salvage {
+class PartialResults {
 public:
     using Conclusion = std::function<ExitCode(const partialmodel::Results&)>;
 
-    /// The watchdog's last words pass an Unknown to `onResult` for each property that is left, and then `conclude`.
-    Salvage(const partialmodel::Model& model, const partialmodel::CheckOptions& options,
+    /// If the watchdog fires, `onResult` gets an Unknown for each property that is left, and `conclude` is called.
+    PartialResults(const partialmodel::Model& model, const partialmodel::CheckOptions& options,
             const partialmodel::Control& control, partialmodel::ResultListener onResult, Conclusion conclude);
 
     /// To be given to the check.
@@ -24,7 +24,7 @@ private:
     partialmodel::ResultListener onResult_;
     std::multimap<std::string, partialmodel::Result> settled_;
     std::string designs_;
-    LastWords words_;
+    ExitHandler handler_;
 };
 
 } // namespace pmsat
