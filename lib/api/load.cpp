@@ -19,8 +19,8 @@ constexpr std::size_t maxFileBytes = std::size_t{256} << 20U;
 model::Notation notationOf(const std::string& name) {
     std::string extension = std::filesystem::path(name).extension();
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (extension != ".arch" && extension != ".fsp" && extension != ".lts") {
-        refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP");
+    if (extension != ".arch" && extension != ".fsp" && extension != ".lts" && extension != ".aut") {
+        refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP, " "or in .aut");
     }
     return extension == ".arch" ? model::Notation::Archface : model::Notation::Fsp;
 }

@@ -1,3 +1,3 @@
 partialmodel_add_library(partialmodel_edit edit)
 partialmodel_add_sources(partialmodel_edit . merge resolve)
-target_link_libraries(partialmodel_edit PUBLIC partialmodel)
+target_link_libraries(partialmodel_edit PUBLIC partialmodel PRIVATE partialmodel_export)

@@ -10,10 +10,9 @@ namespace partialmodel::exporting {
 std::string writeAut(const model::PartialModel& model, const Budget& budget) {
     for (const model::Action& action : model.network.actions) {
         if (action.visibility == model::Visibility::Visible &&
-            action.name.find_first_of("\"\r\n") != std::string::npos) {
-            throw InputError(fmt::format("AUT has no way to write the quotation mark or line end in the action {}; "
-                                         "rename it",
-                                         jsonString(action.name)));
+            (action.name == "i" || action.name.find_first_of("\r\n") != std::string::npos)) {
+            throw InputError(fmt::format("AUT cannot have the action {}, since {}; relabel it", jsonString(action.name),
+                                         action.name == "i" ? "that is its internal action" : "it holds a line end"));
         }
     }
     lts::Labels labels;

@@ -42,9 +42,8 @@ std::string writeDimacs(const Cnf& cnf, const std::string& title, const Budget& 
             }
         }
     }
-    if (!projection.empty()) {
-        fmt::format_to(out, "c ind {} 0\n", fmt::join(projection, " "));
-    }
+    // Some counters take an empty list for all the variables, so without decisions it names the constant.
+    fmt::format_to(out, "c ind {} 0\n", fmt::join(projection.empty() ? std::vector{1} : projection, " "));
     fmt::format_to(out, "p cnf {} {}\n", cnf.variables, cnf.clauses.size());
     for (const std::vector<int>& clause : cnf.clauses) {
         budget.tick(4 * clause.size());

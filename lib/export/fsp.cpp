@@ -108,9 +108,7 @@ std::string heading(const model::PartialModel& model, const ExportOptions& optio
     return comment(fmt::format("{} has {} design{}{}.", model.system, count, count == "1" ? "" : "s", form));
 }
 
-} // namespace
-
-Exported writeFsp(const model::PartialModel& source, const ExportOptions& options, const Budget& budget) {
+Exported writeSpelt(const model::PartialModel& source, const ExportOptions& options, Spelling spelling, const Budget& budget) {
     Exported result;
     model::PartialModel model = source;
     if (fitEndRule(model, budget)) {
@@ -136,19 +134,19 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
                                   designs.space.only(design));
         }
     }
-    const FspLabels labels(model.network, ranksInternals(model.network), budget);
+    const FspLabels labels(model.network, ranksInternals(model.network), spelling, budget);
     const FspContext context{model, labels, decisionNames, picker ? &*picker : nullptr, readings};
 
     NameTable names = NameTable::ofProcesses();
     const bool isProcess = std::ranges::count(model.network.processes, model.system, &model::Process::name) > 0;
-    const std::string stem = upperName(model.system) + (isProcess ? "_SYSTEM" : "");
+    const std::string stem = spelling == Spelling::Exact ? model.system : upperName(model.system) + (isProcess ? "_SYSTEM" : "");
     std::vector<std::string> systems;
     systems.reserve(readings.size());
     while (systems.size() < readings.size()) {
         systems.push_back(names.claim(readings.size() == 1 ? stem : fmt::format("{}_{}", stem, systems.size() + 1)));
     }
     const auto section = [&](const std::string& text) { result.text += text.empty() ? "" : '\n' + text; };
-    result.text = heading(model, options, logic::count(designs.space, designs.all));
+    result.text = spelling == Spelling::Exact ? "" : heading(model, options, logic::count(designs.space, designs.all));
     section(options.keepDecisions ? declareDecisions(context, designs.space) : "");
     std::vector<std::vector<std::string>> members(readings.size());
     result.text += defineProcesses(context, names, members);
@@ -159,6 +157,16 @@ Exported writeFsp(const model::PartialModel& source, const ExportOptions& option
                 writeComposite(model, labels, members[at], systems[at], names));
     }
     return result;
+}
+
+} // namespace
+
+Exported writeFsp(const model::PartialModel& model, const ExportOptions& options, const Budget& budget) {
+    return writeSpelt(model, options, Spelling::ForLtsa, budget);
+}
+
+std::string writeExactFsp(const model::PartialModel& model, const Budget& budget) {
+    return writeSpelt(model, {.keepDecisions = true}, Spelling::Exact, budget).text.substr(1);
 }
 
 } // namespace partialmodel::exporting

@@ -2,6 +2,7 @@
 
 #include "export/fsp_layout.hpp"
 #include "export/fsp_names.hpp"
+#include "syntax/input.hpp"
 
 #include <fmt/core.h>
 
@@ -23,6 +24,10 @@ bool isNumber(const std::string& part) {
     return std::to_string(value) == part;
 }
 
+std::string exactly(const std::string& part) {
+    return syntax::isWord(part) && !syntax::startsWithCapital(part) && !isReserved(part) ? part : syntax::inQuotes(part);
+}
+
 /// The dotted names as a tree of their parts. Only siblings need different spellings.
 class LabelTree {
 public:
@@ -40,7 +45,7 @@ public:
     }
 
     /// Parts that are fine as they are choose first. Returns the names that first parts took.
-    NameTable spell(const Budget& budget) {
+    NameTable spell(Spelling spelling, const Budget& budget) {
         NameTable firstParts;
         for (const Node& parent : nodes_) {
             NameTable later;
@@ -51,8 +56,9 @@ public:
                     if (isNumber(part)) {
                         nodes_[child].label = fmt::format("{}[{}]", parent.label, part);
                     } else if ((lowerName(part) == part && !isReserved(part)) == fine) {
-                        nodes_[child].label =
-                            parent.label + (parent.label.empty() ? "" : ".") + names.claim(lowerName(part));
+                        const std::string renamed = names.claim(lowerName(part));
+                        nodes_[child].label = parent.label + (parent.label.empty() ? "" : ".") +
+                                              (spelling == Spelling::Exact ? exactly(part) : renamed);
                     }
                 }
             }
@@ -73,16 +79,20 @@ private:
 /// Shortest first, and the whole label last.
 std::vector<std::string_view> prefixesOf(std::string_view label) {
     std::vector<std::string_view> prefixes;
-    for (std::size_t end = 0; end != std::string_view::npos;) {
-        end = label.find_first_of(".[", end + 1);
-        prefixes.push_back(label.substr(0, end));
+    bool isQuoted = false;
+    for (std::size_t end = 0; end < label.size(); ++end) {
+        isQuoted = isQuoted != (label[end] == '"');
+        if (end > 0 && !isQuoted && (label[end] == '.' || label[end] == '[')) {
+            prefixes.push_back(label.substr(0, end));
+        }
     }
+    prefixes.push_back(label);
     return prefixes;
 }
 
 } // namespace
 
-FspLabels::FspLabels(const model::Network& network, bool shareInternals, const Budget& budget)
+FspLabels::FspLabels(const model::Network& network, bool shareInternals, Spelling spelling, const Budget& budget)
     : actions_(network.actions), private_(actions_.size()) {
     LabelTree tree;
     std::vector<std::size_t> nodes;
@@ -91,7 +101,7 @@ FspLabels::FspLabels(const model::Network& network, bool shareInternals, const B
         budget.tick(100);
         nodes.push_back(action.visibility == Visibility::Internal ? 0 : tree.add(action.name));
     }
-    NameTable firstParts = tree.spell(budget);
+    NameTable firstParts = tree.spell(spelling, budget);
     privatePrefix_ = firstParts.claim("internal");
     sharedPrefix_ = firstParts.claim("inner");
     unused_ = firstParts.claim("never");

@@ -8,11 +8,14 @@
 
 namespace partialmodel::exporting {
 
-/// A network's actions as labels that LTSA reads.
+/// LTSA reads fewer labels than we do, so for it some actions are renamed.
+enum class Spelling : std::uint8_t { ForLtsa, Exact };
+
+/// A network's actions as labels of FSP.
 class FspLabels {
 public:
     /// An internal action of one process alone is hidden in that process, unless `shareInternals`.
-    FspLabels(const model::Network& network, bool shareInternals, const Budget& budget);
+    FspLabels(const model::Network& network, bool shareInternals, Spelling spelling, const Budget& budget);
 
     const std::string& operator[](model::ActionId action) const { return labels_[action]; }
     /// One label as it is, and several in braces, on lines that start with `indent`.

@@ -1,5 +1,6 @@
 #include "fsp/parse.hpp"
 
+#include "fsp/aut.hpp"
 #include "syntax/grammar.hpp"
 
 #include <set>
@@ -47,7 +48,7 @@ constexpr auto quiet(std::string_view text) {
 }
 
 const auto labelAhead_def =
-    described("an action label", &(x3::omit[actionName] | token("[") | token("{") |
+    described("an action label", &(x3::omit[actionName] | x3::omit[quoted] | token("[") | token("{") |
                                    (x3::omit[upperName] >> (quiet("->") | quiet(":") | quiet("::"))) |
                                    (x3::omit[upperName[isSet]] >> (quiet(".") | quiet("[") | quiet("\\")))));
 
@@ -167,6 +168,10 @@ std::vector<Declaration> parse(const model::Sources& sources, std::vector<Diagno
     const auto file = x3::rule<struct FileId, std::vector<Declaration>>() =
         x3::with<SetNames>(sets)[*declaration[append]];
     for (model::FileId id = 0; id < sources.size(); ++id) {
+        if (std::optional<Import> whole = wholeFileImport(sources, id)) {
+            declarations.push_back({*whole, whole->name.span});
+            continue;
+        }
         Input input(sources, id, diagnostics, budget);
         std::ranges::move(readAll(input, file), std::back_inserter(declarations));
     }

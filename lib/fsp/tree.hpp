@@ -122,6 +122,8 @@ struct ConstraintDefinition {
 struct Import {
     Name name;
     Name file;
+    /// It stands for a `.aut` file that was given as one of the model's own.
+    bool isWholeFile = false;
 };
 
 struct ProgressDefinition {

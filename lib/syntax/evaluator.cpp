@@ -2,6 +2,7 @@
 
 #include "support/suggest.hpp"
 #include "syntax/fold.hpp"
+#include "syntax/input.hpp"
 
 #include <fmt/core.h>
 
@@ -85,8 +86,11 @@ std::string toSource(const Value& value) {
     std::string source = "'";
     std::istringstream parts(toString(value));
     for (std::string part; std::getline(parts, part, '.');) {
-        source +=
-            std::holds_alternative<int>(valueOfLabel(part)) ? '[' + part + ']' : (source == "'" ? "" : ".") + part;
+        if (std::holds_alternative<int>(valueOfLabel(part))) {
+            source += '[' + part + ']';
+        } else {
+            source += (source == "'" ? "" : ".") + (isWord(part) ? part : inQuotes(part));
+        }
     }
     return source;
 }

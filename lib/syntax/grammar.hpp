@@ -98,13 +98,12 @@ constexpr auto refuse(std::string_view message) {
 /// A token of one kind whose text passes a test, as a `Name`. Errors call it `what`.
 constexpr auto textOfKind(Token::Kind kind, std::string_view what, bool (*passes)(std::string_view) = nullptr) {
     const auto read = [=](Input& input, Iterator& at, Name& result) {
-        const std::string_view text = input.peek(at).text;
+        const Token found = input.peek(at);
         if (!take(input, at, what, false,
-                  [&](Token next) { return next.kind == kind && (passes == nullptr || passes(text)); })) {
+                  [&](Token next) { return next.kind == kind && (passes == nullptr || passes(next.text)); })) {
             return false;
         }
-        result = {std::string(kind == Token::Kind::Quoted ? text.substr(1, text.size() - 2) : text),
-                  input.span(text.begin(), at)};
+        result = {found.content(), input.span(found.text.begin(), at)};
         return true;
     };
     return Phrase<Name, decltype(read)>(read);

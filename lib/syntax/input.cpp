@@ -45,7 +45,8 @@ constexpr auto foreignLetter = ((Bytes(0xC3, 0xDF) >> tail) - (x3::lit("×") | "
 constexpr auto letter = Bytes('a', 'z') | Bytes('A', 'Z') | '_' | '$' | foreignLetter;
 constexpr auto word = letter >> *(letter | digit);
 constexpr auto number = ((x3::lit("0x") | "0X") >> +(digit | Bytes('a', 'f') | Bytes('A', 'F'))) | +digit;
-constexpr auto quoted = '"' >> *(anyByte - '"' - lineEnd) >> '"';
+// Within quotation marks, two of them stand for one.
+constexpr auto quoted = +('"' >> *(anyByte - '"' - lineEnd) >> '"');
 constexpr auto symbol = x3::lit("<->") | "->" | "||" | "&&" | "==" | "!=" | "<=" | ">=" | "<<" | ">>" | "<>" | "[]" |
                         ".." | "::" | (Bytes('!', '~') - '"');
 
@@ -81,6 +82,30 @@ std::string complaintAbout(std::string_view rest) {
 }
 
 } // namespace
+
+std::string Token::content() const {
+    if (kind != Kind::Quoted) {
+        return std::string(text);
+    }
+    std::string inside;
+    for (std::size_t at = 1; at + 1 < text.size(); at += text[at] == '"' ? 2 : 1) {
+        inside += text[at];
+    }
+    return inside;
+}
+
+bool isWord(std::string_view text) {
+    Iterator at = text.begin();
+    return x3::parse(at, text.end(), word >> x3::eoi);
+}
+
+std::string inQuotes(std::string_view text) {
+    std::string source = "\"";
+    for (const char next : text) {
+        source.append(next == '"' ? 2 : 1, next);
+    }
+    return source + '"';
+}
 
 Input::Input(const model::Sources& sources, model::FileId file, std::vector<Diagnostic>& diagnostics,
              const Budget& budget)

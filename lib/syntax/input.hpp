@@ -14,7 +14,14 @@ struct Token {
     enum class Kind : std::uint8_t { End, Word, Number, Quoted, Symbol };
     Kind kind = Kind::End;
     std::string_view text;
+
+    /// The text, without any quotation marks about it.
+    std::string content() const;
 };
+
+/// Whether a text reads as one word. Any other can be written in quotes.
+bool isWord(std::string_view text);
+std::string inQuotes(std::string_view text);
 
 /// The state of the parsers while they read one text: its tokens, the depth, and what they missed.
 class Input {

@@ -31,7 +31,7 @@ const auto index_def =
             (described("", braces) | (expression[bound] >> -(token("..") > expression[bound]))) > token("]"));
 const auto element_def =
     spanned(described("an action label", (set[become] >> -(described("", token("\\")) > labelSet[subtract])) |
-                                             name[named] | index[become]));
+                                             name[named] | (quoted[named] >> x3::eps[is(Kind::Quoted)]) | index[become]));
 
 // Traces spell `in[2]` as `in.2`.
 const auto digits_def = spanned(textOfKind(Token::Kind::Number, "")[named]);

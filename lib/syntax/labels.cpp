@@ -53,11 +53,14 @@ const Evaluator::Collection* Evaluator::collectionIn(const LabelPart& part, cons
 }
 
 Domain Evaluator::domain(const LabelPart& part, const Scope& scope) const {
-    if (part.kind == Kind::Word) {
-        if (const auto set = sets_.find(part.name); set != sets_.end()) {
+    if (const bool isBare = part.kind == Kind::Word; isBare || part.kind == Kind::Quoted) {
+        if (part.name.empty()) {
+            fail(part.span, "a label cannot be empty");
+        }
+        if (const auto set = sets_.find(part.name); isBare && set != sets_.end()) {
             return set->second.members;
         }
-        if (model_.notation == model::Notation::Fsp && startsWithCapital(part.name)) {
+        if (isBare && model_.notation == model::Notation::Fsp && startsWithCapital(part.name)) {
             std::vector<std::string> known;
             known.reserve(sets_.size());
             for (const auto& set : sets_) {

@@ -94,6 +94,8 @@ struct LabelPart {
         Set,
         /// The first member without the second.
         Difference,
+        /// `"any text"`
+        Quoted,
     };
     Kind kind = Kind::Word;
     /// The word; otherwise the variable that is bound, as in `[name:...]`, if any.
@@ -102,7 +104,7 @@ struct LabelPart {
     std::vector<Label> members;
     Span span;
 
-    std::string_view variable() const { return kind == Kind::Word ? std::string_view() : name; }
+    std::string_view variable() const { return kind == Kind::Word || kind == Kind::Quoted ? std::string_view() : name; }
 };
 
 /// `NAME = value`, as a constant or as a parameter with its default.

@@ -3,6 +3,8 @@
 #include "support/files.hpp"
 #include "support/random_model.hpp"
 
+#include <partialmodel/lts.hpp>
+
 #include <regex>
 
 namespace partialmodel::testing {
@@ -121,13 +123,14 @@ TEST(Merge, WritesOutTheValuesThatConstantsWereGiven) {
                 HasSubstr("  const N = 2;\n"));
 }
 
-TEST(MergeFsp, RefusesAnImportedActionThatFspWouldMisread) {
+TEST(MergeFsp, QuotesAnImportedActionThatFspWouldMisread) {
     const ScratchDir folder;
-    for (const std::string label : {"a -> b", "{a, b}", "a.Set"}) {
+    for (const std::string label : {"a -> b", "{a, b}", "a.Set", "set", "x[\"y\"]"}) {
         folder.write("p.aut", "des (0, 1, 1)\n(0, \"" + label + "\", 0)\n");
         const Model imported = Model::load({folder.write("model.fsp", R"(import P = "p.aut" ||S = (P).)")});
-        const std::vector models{imported, fsp("P = (a -> P).").model()};
-        EXPECT_THAT([&] { merge(models); }, ::testing::ThrowsMessage<InputError>(HasSubstr("is no label of FSP")));
+        const Merger merger = merge({imported, fsp("P = (a -> P).").model()});
+        EXPECT_TRUE(compare(imported, fsp(merger.text).model({{merger.decision, 1}}), Relation::Strong).equivalent)
+            << merger.text;
     }
 }
 

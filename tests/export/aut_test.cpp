@@ -27,9 +27,12 @@ TEST(AutExport, KeepsAnImportedLabelWholeOrRefusesIt) {
         return autOf(R"(import P = "p.aut" ||S = (P).)", folder.path() / "model.fsp");
     };
     EXPECT_EQ(exportImported("\"send(1, 2)\""), "des (0, 1, 1)\n(0, \"send(1, 2)\", 0)\n");
-    for (const char* label : {"say\"so", "\"two\nlines\""}) {
-        EXPECT_THAT([&] { exportImported(label); }, ThrowsMessage<InputError>(HasSubstr("AUT has no way to write")));
-    }
+    EXPECT_EQ(exportImported(R"("LOG !"a", "b"")"), "des (0, 1, 1)\n(0, \"LOG !\"a\", \"b\"\", 0)\n");
+    EXPECT_THAT([&] { exportImported("\"two\nlines\""); }, ThrowsMessage<InputError>(HasSubstr("a line end")));
+}
+
+TEST(AutExport, RefusesAnActionThatWouldBeReadAsInternal) {
+    EXPECT_THAT([&] { autOf("P = (i -> P)."); }, ThrowsMessage<InputError>(HasSubstr("its internal action")));
 }
 
 } // namespace

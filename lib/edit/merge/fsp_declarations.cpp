@@ -43,8 +43,4 @@ const fsp::ProcessDefinition* primitiveIn(const fsp::Declaration& declaration) {
     return process != nullptr && !process->composition ? process : nullptr;
 }
 
-std::string fspHeading(const Inputs& inputs) {
-    return fmt::format("{}decision {} : 1..{}\n", inputs.legend(), inputs.decision(), inputs.size());
-}
-
 } // namespace partialmodel::edit

@@ -21,7 +21,4 @@ private:
 /// Null unless it declares a primitive process.
 const fsp::ProcessDefinition* primitiveIn(const fsp::Declaration& declaration);
 
-/// The legend, and the declaration of the decision.
-std::string fspHeading(const Inputs& inputs);
-
 } // namespace partialmodel::edit

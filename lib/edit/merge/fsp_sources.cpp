@@ -193,7 +193,7 @@ std::string mergePrimitive(Inputs& inputs, const FspDeclarations::Group& group) 
 } // namespace
 
 Draft mergeFspSources(Inputs& inputs) {
-    Draft draft{fspHeading(inputs), {}};
+    Draft draft{fmt::format("{}decision {} : 1..{}\n", inputs.legend(), inputs.decision(), inputs.size()), {}};
     const FspDeclarations declarations(inputs);
     for (const FspDeclarations::Group& group : declarations.groups()) {
         const fsp::Declaration& first = *group.front().phrase;
