@@ -1,7 +1,8 @@
 #pragma once
 
+#include "support/draws.hpp"
+
 #include <map>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct Item {
 /// The root and L may jump to each other, and H and G to each other. The first two may call the others anywhere.
 class RandomSteps {
 public:
-    RandomSteps(std::uint64_t seed, const std::string& root, int depth) : random_(seed) {
+    RandomSteps(std::uint64_t seed, const std::string& root, int depth) : RandomSteps(Draws(seed), root, depth) {}
+    RandomSteps(Draws source, const std::string& root, int depth) : draws(std::move(source)) {
         for (const std::string& name : std::vector<std::string>{root, "L", "H", "G"}) {
             isHelper_ = name == "H" || name == "G";
             jumps_ = isHelper_ ? std::vector<std::string>{"H", "G"} : std::vector<std::string>{root, "L", "H"};
@@ -29,9 +31,10 @@ public:
     }
 
     std::map<std::string, Items> definitions;
+    Draws draws;
 
 private:
-    std::size_t below(std::size_t bound) { return random_() % bound; }
+    std::size_t below(std::size_t bound) { return draws.below(bound); }
 
     Items sequence(int depth, bool isLast) {
         Items items;
@@ -42,12 +45,12 @@ private:
     }
 
     Item item(int depth, bool isLast) {
-        if (isLast && below(isHelper_ ? 6 : 2) == 0) {
+        if (isLast && below(isHelper_ ? 6 : 2) == 1) {
             return {jumps_[below(jumps_.size())]};
         }
-        if (depth > 0 && below(3) == 0) {
+        if (depth > 0 && below(3) == 1) {
             Item bracket{std::string(1, "[{("[below(3)])};
-            bracket.labelled = bracket.text == "[" && below(3) == 0;
+            bracket.labelled = bracket.text == "[" && below(3) == 1;
             for (std::size_t left = bracket.text == "[" ? 1 : 2; left-- > 0;) {
                 bracket.parts.push_back(sequence(depth - 1, isLast));
             }
@@ -56,7 +59,6 @@ private:
         return {std::vector<std::string>{"a.x", "a.y", "a.z", "null", "H", "G"}[below(isHelper_ ? 4 : 6)]};
     }
 
-    std::mt19937_64 random_;
     bool isHelper_ = false;
     std::vector<std::string> jumps_;
 };

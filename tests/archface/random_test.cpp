@@ -148,40 +148,51 @@ bool bisimilar(Reading& reading, const Stack& start, const model::Network& netwo
     return demands.contains({start, 0});
 }
 
+std::string faultInLowering(Draws& draws, std::string& text) {
+    const bool isThread = draws.below(3) != 2;
+    const std::string root = isThread ? "T" : "a";
+    const RandomSteps generator(draws, root, 2);
+    draws = generator.draws;
+    Reading reading(generator.definitions, root, isThread);
+    text = isThread ? "" : "T = (a.x -> a.y -> a.z);\n";
+    if (reading.firstValues.size() > 7) {
+        return "";
+    }
+    for (const auto& [name, items] : generator.definitions) {
+        if (name == root || reading.used.contains(name)) {
+            text += name + " = (" + print(items) + ");\n";
+        }
+    }
+    // An instance's name makes a behaviour of a definition that others refer to.
+    const Loaded loaded("interface component C { void x(); void y(); void z(); }"
+                        "interface connector S (C a, C T) {" +
+                        text + "}");
+    const Names decisions = loaded.decisions();
+    if (decisions.size() != reading.firstValues.size()) {
+        return "the number of decisions is wrong";
+    }
+    const std::vector<logic::Valuation> designs = listDesigns(loaded.model);
+    const Stack start = push({}, generator.definitions.at(root));
+    for (unsigned bits = 0; bits < 1U << decisions.size(); ++bits) {
+        logic::Valuation values;
+        for (const std::string& name : decisions) {
+            values.push_back(reading.firstValues.at(name) + static_cast<int>(bits >> values.size() & 1U));
+            reading.design[name] = values.back();
+        }
+        if ((std::ranges::count(designs, values) == 1) != reading.isDesign(start)) {
+            return "the constraints are wrong about " + ::testing::PrintToString(reading.design);
+        }
+        if (!bisimilar(reading, start, loaded.model.network, {loaded.model.network.formulas, values})) {
+            return "the behaviour is wrong for " + ::testing::PrintToString(reading.design);
+        }
+    }
+    return "";
+}
+
 TEST(RandomBehaviours, AreLoweredAsTheyReadInEachDesign) {
     forEachSeed(400, [](std::uint64_t seed) {
-        const bool isThread = seed % 3 != 0;
-        const std::string root = isThread ? "T" : "a";
-        const RandomSteps generator(seed, root, 2);
-        Reading reading(generator.definitions, root, isThread);
-        std::string text = isThread ? "" : "T = (a.x -> a.y -> a.z);\n";
-        if (reading.firstValues.size() > 7) {
-            return;
-        }
-        for (const auto& [name, items] : generator.definitions) {
-            if (name == root || reading.used.contains(name)) {
-                text += name + " = (" + print(items) + ");\n";
-            }
-        }
-        // An instance's name makes a behaviour of a definition that others refer to.
-        const Loaded loaded("interface component C { void x(); void y(); void z(); }"
-                            "interface connector S (C a, C T) {" +
-                            text + "}");
-        SCOPED_TRACE(text);
-        const Names decisions = loaded.decisions();
-        ASSERT_EQ(decisions.size(), reading.firstValues.size());
-        const std::vector<logic::Valuation> designs = listDesigns(loaded.model);
-        const Stack start = push({}, generator.definitions.at(root));
-        for (unsigned bits = 0; bits < 1U << decisions.size(); ++bits) {
-            logic::Valuation values;
-            for (const std::string& name : decisions) {
-                values.push_back(reading.firstValues.at(name) + static_cast<int>(bits >> values.size() & 1U));
-                reading.design[name] = values.back();
-            }
-            ASSERT_EQ(std::ranges::count(designs, values) == 1, reading.isDesign(start)) << bits;
-            ASSERT_TRUE(bisimilar(reading, start, loaded.model.network, {loaded.model.network.formulas, values}))
-                << bits;
-        }
+        const std::string failure = smallestFailure(seed, faultInLowering);
+        EXPECT_TRUE(failure.empty()) << failure;
     });
 }
 

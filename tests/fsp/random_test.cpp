@@ -1,6 +1,7 @@
 #include "fsp/random_text.hpp"
 #include "fsp/text.hpp"
 #include "support/oracle.hpp"
+#include "support/random_model.hpp"
 
 #include <partialmodel/check.hpp>
 #include <partialmodel/lts.hpp>
@@ -10,7 +11,6 @@
 namespace partialmodel::testing {
 namespace {
 
-constexpr unsigned seeds = 300;
 const std::string decisions = "decision A decision B : 0..2\n";
 const std::string properties = "progress LIVE = {a} fluent F = <a, b> assert OFTEN = []<>(F || rigid(A))\n";
 
@@ -32,43 +32,68 @@ bool endsInSomeDesignsOnly(const RandomText& text) {
     });
 }
 
-TEST(RandomFsp, EachDesignIsTheTextWithConstants) {
-    unsigned compared = 0;
-    for (unsigned seed = 0; seed < seeds; ++seed) {
-        const RandomText text(seed);
-        if (endsInSomeDesignsOnly(text)) {
-            continue;
+/// Where the partial model departs from the text with constants in place of the decisions, if anywhere.
+std::string departureIn(const RandomText& text, const std::string& partial) {
+    const Model model = loadFsp(partial);
+    const Results results = explain(model, {.properties = model.properties(), .threads = 1});
+    for (int design = 0; design < 6; ++design) {
+        const Design values{{"A", design / 3}, {"B", design % 3}};
+        const std::string assumption = fmt::format("A == {} && B == {}", values.at("A"), values.at("B"));
+        const Model chosen = loadFsp(partial, {.assumptions = {assumption}});
+        const Model plain = loadFsp(withConstants(text, values.at("A"), values.at("B")));
+        const Comparison comparison = compare(chosen, plain, Relation::Strong);
+        if (!comparison.equivalent || !comparison.onlyInFirst.empty() || !comparison.onlyInSecond.empty()) {
+            return fmt::format("with {}, the behaviour or the alphabet differs. {}", assumption, comparison.explanation);
         }
-        ++compared;
-        const std::string partial = decisions + text.definitions + properties;
-        SCOPED_TRACE(partial);
-        const Model model = loadFsp(partial);
-        const Results results = explain(model, {.properties = model.properties(), .threads = 1});
-        for (int design = 0; design < 6; ++design) {
-            const Design values{{"A", design / 3}, {"B", design % 3}};
-            const std::string assumption = fmt::format("A == {} && B == {}", values.at("A"), values.at("B"));
-            SCOPED_TRACE(assumption);
-            const Model chosen = loadFsp(partial, {.assumptions = {assumption}});
-            const Model plain = loadFsp(withConstants(text, values.at("A"), values.at("B")));
-            const Comparison comparison = compare(chosen, plain, Relation::Strong);
-            ASSERT_TRUE(comparison.equivalent) << comparison.explanation;
-            ASSERT_TRUE(comparison.onlyInFirst.empty() && comparison.onlyInSecond.empty());
-
-            const Oracle oracle(plain.data().model.network, {});
-            for (const model::Property& property : plain.data().model.properties) {
-                const auto result = std::ranges::find(results.results, property.name, &Result::property);
-                ASSERT_TRUE(result != results.results.end() && result->explanation) << property.name;
-                const bool fails =
-                    std::ranges::any_of(result->explanation->failsWhen, [&](const DesignPattern& pattern) {
-                        return std::ranges::all_of(pattern, [&](const auto& allowed) {
-                            return std::ranges::count(allowed.second, values.at(allowed.first)) != 0;
-                        });
-                    });
-                ASSERT_EQ(!fails, oracle.holds(property)) << property.name;
+        const auto matches = [&](const DesignPattern& pattern) {
+            return std::ranges::all_of(pattern, [&](const auto& allowed) {
+                return std::ranges::count(allowed.second, values.at(allowed.first)) != 0;
+            });
+        };
+        const Oracle oracle(plain.data().model.network, {});
+        for (const model::Property& property : plain.data().model.properties) {
+            const auto result = std::ranges::find(results.results, property.name, &Result::property);
+            if (result == results.results.end() || !result->explanation ||
+                std::ranges::any_of(result->explanation->failsWhen, matches) == oracle.holds(property)) {
+                return fmt::format("with {}, the answer for {} is wrong", assumption, property.name);
             }
         }
     }
-    EXPECT_GT(compared, seeds * 3 / 4);
+    return "";
+}
+
+TEST(RandomFsp, EachDesignIsTheTextWithConstants) {
+    unsigned compared = 0;
+    unsigned skipped = 0;
+    const TextTest test = [&](Draws& draws, std::string& partial) {
+        const RandomText text(draws);
+        partial = decisions + text.definitions + properties;
+        const bool isComparable = !endsInSomeDesignsOnly(text);
+        ++(isComparable ? compared : skipped);
+        return isComparable ? departureIn(text, partial) : "";
+    };
+    forEachSeed(300, [&](std::uint64_t seed) {
+        const std::string failure = smallestFailure(seed, test);
+        EXPECT_TRUE(failure.empty()) << failure;
+    });
+    EXPECT_LE(skipped, 1 + compared / 3);
+}
+
+TEST(RandomFsp, ShrinksAFailingText) {
+    std::size_t longest = 0;
+    const TextTest refusesError = [&](Draws& draws, std::string& text) {
+        text = RandomText(draws).definitions;
+        longest = std::max(longest, text.size());
+        return text.find("ERROR") == std::string::npos ? "" : "it has ERROR";
+    };
+    std::string failure;
+    for (std::uint64_t seed = 1; failure.empty(); ++seed) {
+        failure = smallestFailure(seed, refusesError);
+    }
+    EXPECT_THAT(failure, ::testing::StartsWith("it has ERROR"));
+    EXPECT_EQ(failure.find("ERROR", failure.find('\n')), failure.rfind("ERROR")) << failure;
+    EXPECT_THAT(failure, ::testing::Not(::testing::HasSubstr("minimal")));
+    EXPECT_LT(failure.size(), longest * 2 / 3) << failure;
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <set>
 
 namespace partialmodel::testing {
@@ -13,9 +12,9 @@ using Words = std::vector<std::string>;
 /// Each draw is a statement of its own, so that the text does not depend on a compiler's order of evaluation.
 class Writer {
 public:
-    explicit Writer(unsigned seed) : random_(seed), percentEnding_(chance(50) ? 90 : 30) {}
+    explicit Writer(Draws& draws) : draws_(draws), percentEnding_(chance(50) ? 90 : 30) {}
 
-    bool chance(unsigned percent) { return random_() % 100 < percent; }
+    bool chance(unsigned percent) { return draws_.chance(percent); }
     std::string maybe(unsigned percent, const Words& words) { return chance(percent) ? pick(words) : ""; }
 
     std::string primitive(const std::string& name) {
@@ -60,7 +59,7 @@ public:
     }
 
 private:
-    std::string pick(const Words& words) { return words[random_() % words.size()]; }
+    std::string pick(const Words& words) { return words[draws_.below(words.size())]; }
     std::string guard() { return pick({"(A)", "(!A)", "(B > 0)", "(B == 1)", "(A != B)", "(A && B < 2)"}); }
     std::string action() { return *alphabet_.insert(pick({"a", "b", "c", "d"})).first + " -> "; }
 
@@ -78,7 +77,7 @@ private:
 
     std::string choice(int depth, bool withEnd) {
         std::string text = withEnd ? "(" + action() + "END | " : "(";
-        for (unsigned left = 1 + random_() % 2; left > 0; --left) {
+        for (unsigned left = 1 + draws_.below(2); left > 0; --left) {
             text += chance(50) ? "when " + guard() + " " : "";
             text += action();
             text += body(depth - 1) + (left > 1 ? " | " : ")");
@@ -97,7 +96,7 @@ private:
         return text + (chance(10) ? pick({"STOP", "ERROR"}) : pick({name_, "Q[0]", "Q[1]", ends_ ? "END" : name_}));
     }
 
-    std::mt19937 random_;
+    Draws& draws_;
     unsigned percentEnding_;
     const Words relabellings_{" / {a/b}", " / {{c, d}/a}", " / {b/x.a, a/d}"};
     const Words hidings_{" \\ {a}", " \\ {b, c}", " @ {a, d, x}"};
@@ -109,8 +108,8 @@ private:
 
 } // namespace
 
-RandomText::RandomText(unsigned seed) {
-    Writer writer(seed);
+RandomText::RandomText(Draws& draws) {
+    Writer writer(draws);
     definitions = "STEP = if (A) then END else (a -> END | when (B) b -> STEP) + {a, b}.\n"
                   "LAST = if (B == 2) then END else (c -> END) + {c}.\n"
                   "||BOTH = (STEP || LAST).\n";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/draws.hpp"
+
 #include <string>
 #include <vector>
 
@@ -10,7 +12,7 @@ namespace partialmodel::testing {
 /// Whatever their values, each primitive process as written has the same alphabet, and reaches END either always or
 /// never.
 struct RandomText {
-    explicit RandomText(unsigned seed);
+    explicit RandomText(Draws& draws);
 
     /// The system comes last.
     std::string definitions;
