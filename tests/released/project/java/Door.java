@@ -1,0 +1,7 @@
+class Door {
+    void open() {}
+
+    void knock() {}
+
+    void close() {}
+}

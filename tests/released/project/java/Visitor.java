@@ -1,0 +1,8 @@
+class Visitor {
+    Door door = new Door();
+
+    void visit() {
+        door.open();
+        door.close();
+    }
+}
