@@ -15,6 +15,26 @@ constexpr auto keyword(std::string_view word) {
 }
 constexpr auto semicolon = described("", token(";"));
 
+bool isOpening(Token token) {
+    return token.text == "interface" || token.text == "uncertain";
+}
+
+/// After an error, reading goes on past the next `;`, or else before the end of the block or the start of the next.
+Iterator resumeStatement(Input& input, Iterator start) {
+    const bool skipsBlock = isOpening(input.scan(start));
+    for (Token token = input.scan(start); token.kind != Token::Kind::End;) {
+        const Token next = input.scan(token.text.end());
+        const Token afterNext = input.scan(next.text.end());
+        const bool endsBlock = next.text == "}" && (afterNext.kind == Token::Kind::End || isOpening(afterNext));
+        const bool endsStatement = token.text == ";" && token.text.begin() >= input.failedAt();
+        if (next.text.begin() >= input.failedAt() && (isOpening(next) || (!skipsBlock && (endsStatement || endsBlock)))) {
+            return token.text.end();
+        }
+        token = next;
+    }
+    return input.end();
+}
+
 const x3::rule<struct RequirementId, Requirement> requirement;
 const x3::rule<struct ParameterId, Parameter> parameter;
 const x3::rule<struct ComponentId, ComponentDeclaration> component;
@@ -33,7 +53,7 @@ const auto statement = semicolon | requirement[onto(&Block::requirements)] |
 const auto opening = token("interface") | token("uncertain");
 const auto component_def = spanned((opening >> token("component")) > name[into(&ComponentDeclaration::name)] >
                                    -(token("extends") > name[into(&ComponentDeclaration::base)]) > token("{") >
-                                   *(semicolon | member[onto(&ComponentDeclaration::members)]) > token("}"));
+                                   *recovering(semicolon | member[onto(&ComponentDeclaration::members)], "}", resumeStatement) > token("}"));
 
 const auto parameter_def = spanned(name[into(&Parameter::component)] > name[into(&Parameter::name)]);
 const auto aParameter = parameter[onto(&Connector::parameters)];
@@ -41,10 +61,10 @@ const auto parameterList = token("(") > -(aParameter >> *(token(",") > aParamete
 const auto base = token("extends") > name[into(&Connector::base)];
 const auto connector_def =
     spanned((opening >> token("connector")) > name[into(&Connector::name)] >
-            -((base >> -parameterList) | (parameterList >> -base)) > token("{") > *statement > token("}"));
+            -((base >> -parameterList) | (parameterList >> -base)) > token("{") > *recovering(statement, "}", resumeStatement) > token("}"));
 
 const auto file_def =
-    *(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement));
+    *recovering(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement), "", resumeStatement);
 
 BOOST_SPIRIT_DEFINE(requirement, parameter, component, connector, file)
 
@@ -55,6 +75,7 @@ void parseFile(Input input, Tree& tree) {
     if (!run(input, at, file, tree) || !run(input, at, endOfText, x3::unused)) {
         input.failOnMissed();
     }
+    input.throwErrors();
 }
 
 } // namespace partialmodel::archface

@@ -81,9 +81,7 @@ void formMain(Tree& tree, const model::Sources& sources) {
 Tree parse(const model::Sources& sources, std::size_t fileCount, std::vector<Diagnostic>& diagnostics,
            const Budget& budget) {
     Tree tree;
-    for (model::FileId file = 0; file < fileCount; ++file) {
-        parseFile({sources, file, diagnostics, budget}, tree);
-    }
+    syntax::readEachFile(fileCount, [&](model::FileId file) { parseFile({sources, file, diagnostics, budget}, tree); });
     if (!tree.definitions.empty()) {
         formMain(tree, sources);
     }

@@ -68,12 +68,15 @@ void Definitions::lowerLabelled(const Composition& composition, const Scope& sco
     const std::size_t first = result.size();
     for (const auto& [prefix, inner] : context_.evaluator.instances(composition.prefix, scope)) {
         const std::size_t firstOfCopy = result.size();
+        const std::size_t outerLength = prefix_.size();
+        prefix_ += context_.maybes != nullptr && !prefix.empty() ? prefix + '.' : "";
         if (composition.kind == Composition::Kind::Call) {
             result.push_back(instantiate(composition.call, inner));
         }
         for (const Composition& operand : composition.operands) {
             lower(operand, inner, result);
         }
+        prefix_.resize(outerLength);
         if (!prefix.empty()) {
             prefixFrom(firstOfCopy, {&prefix, 1}, prefix + ':');
         }

@@ -1,5 +1,7 @@
 #include "fsp/context.hpp"
 
+#include "fsp/decisions.hpp"
+
 #include <fmt/core.h>
 
 namespace partialmodel::fsp {
@@ -61,6 +63,19 @@ Formula Context::guardOf(const Branch& branch, const Scope& scope, Formula given
     }
     const Formula guard = formulas.both(given, holds);
     return possible(guard) ? guard : logic::never;
+}
+
+Formula Context::keepsMaybe(const std::string& name, Span where) {
+    if (maybes->areDeclared) {
+        return formulas.equals(conditions.findDecision(name).value(), 1);
+    }
+    if (maybes->names.insert(name).second) {
+        maybes->decisions.push_back({.name = name, .where = where.begin});
+    }
+    if (maybes->decisions.size() > maxDecisions) {
+        evaluator.fail(where, fmt::format("the model has more than the limit of {} decisions", maxDecisions));
+    }
+    return logic::always;
 }
 
 void Context::grow(std::size_t size, Span where) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsp/modal.hpp"
 #include "fsp/tree.hpp"
 #include "logic/scope.hpp"
 #include "syntax/assertions.hpp"
@@ -42,6 +43,8 @@ public:
                     const std::function<void(const Body*, Formula)>& visit);
     /// The guard of a branch, or `never` if no values within `given` satisfy it.
     Formula guardOf(const Branch& branch, const Scope& scope, Formula given);
+    /// The designs that keep the maybe-transition whose decision has this name.
+    Formula keepsMaybe(const std::string& name, Span where);
     /// Counts towards `maxNetworkSize`.
     void grow(std::size_t size, Span where);
 
@@ -51,6 +54,8 @@ public:
     const Budget& budget;
     logic::DesignSpace space;
     logic::Scope everyDesign{space, logic::allDesigns};
+    /// Null if the model has none.
+    MaybeTransitions* maybes = nullptr;
 
 private:
     std::vector<model::Action> actions_;

@@ -56,6 +56,14 @@ void DecisionTable::add(const DecisionDefinition& definition, const syntax::Scop
     indices_.push_back(indices);
 }
 
+void DecisionTable::declare(const model::Decision& decision) {
+    if (conditions_.findDecision(decision.name)) {
+        evaluator_.fail({decision.where}, fmt::format("the decision {} is declared twice", decision.name));
+    }
+    evaluator_.model().addDecision(decision, {0, 1});
+    indices_.emplace_back();
+}
+
 void DecisionTable::checkNames() const {
     for (const model::Decision& decision : evaluator_.model().decisions) {
         if (evaluator_.find(decision.name, {}) != nullptr) {

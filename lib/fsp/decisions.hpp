@@ -14,6 +14,8 @@ public:
         : evaluator_(evaluator), conditions_(conditions) {}
 
     void declare(const DecisionDefinition& definition);
+    /// For a maybe-transition.
+    void declare(const model::Decision& decision);
     /// Call after the last constant: throws if one has a decision's name.
     void checkNames() const;
     /// The decisions by their indices, so that `A[i]` and `B[i]` lie together in a set of designs.

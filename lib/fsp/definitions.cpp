@@ -60,6 +60,9 @@ Definitions::Definitions(const std::vector<Declaration>& declarations, syntax::A
         } else if (const auto* import = std::get_if<Import>(&declaration.what)) {
             entries_.push_back({&import->name, &noParameters, &declaration});
         } else {
+            if (const auto* skipped = std::get_if<Skipped>(&declaration.what)) {
+                skipped_.emplace(skipped->name.text, skipped);
+            }
             continue;
         }
         // A composite may share its name with a process, which is then what other definitions mean by it.
@@ -76,8 +79,16 @@ const Definitions::Entry& Definitions::find(const Name& name) const {
             return entries_[found->second];
         }
     }
+    refuseIfSkipped(name);
     context_.evaluator.fail(name.span, fmt::format("unknown process '{}'{}", name.text,
                                                    didYouMean(name.text, context_.evaluator.model().systems)));
+}
+
+void Definitions::refuseIfSkipped(const Name& name) const {
+    if (const auto found = skipped_.find(name.text); found != skipped_.end()) {
+        context_.evaluator.fail(name.span, fmt::format("the system needs {}, but MTSA's '{}' is not supported; choose another system with --system",
+                                                       name.text, found->second->keyword));
+    }
 }
 
 const Definitions::Entry& Definitions::choose(const std::string& requested) const {
@@ -97,6 +108,9 @@ const Definitions::Entry& Definitions::choose(const std::string& requested) cons
         }
     }
     if (best == nullptr) {
+        if (const auto found = skipped_.find(requested); found != skipped_.end()) {
+            refuseIfSkipped(found->second->name);
+        }
         throw InputError(
             fmt::format("the model has no process '{}'{}", requested, didYouMean(requested, model.systems)));
     }
@@ -163,9 +177,9 @@ Members Definitions::instantiate(const Call& call, const Scope& scope) {
             }
         }
     } else {
-        auto known = singles_.find(name);
+        auto known = singles_.find(prefix_ + name);
         if (known == singles_.end()) {
-            known = singles_.emplace(name, lowerSingle(entry, parameters, name)).first;
+            known = singles_.emplace(prefix_ + name, lowerSingle(entry, parameters, name)).first;
         } else {
             context_.grow(sizeOf(known->second), call.name.span);
         }
@@ -180,7 +194,7 @@ const Process& Definitions::sequential(const Call& call, const Scope& scope) {
     const Descent descent(*this, call.name.span, 4);
     const std::string name =
         nameOf(call, context_.evaluator.bind(*find(call.name).parameters, call.arguments, scope, call.name));
-    if (const auto known = sequentials_.find(name); known != sequentials_.end()) {
+    if (const auto known = sequentials_.find(prefix_ + name); known != sequentials_.end()) {
         return known->second;
     }
     Members members = instantiate(call, scope);
@@ -193,7 +207,7 @@ const Process& Definitions::sequential(const Call& call, const Scope& scope) {
     if (!process.mustFinish) {
         context_.evaluator.fail(call.name.span, fmt::format("{} never reaches END, so nothing can follow it", name));
     }
-    return sequentials_[name] = std::move(process);
+    return sequentials_[prefix_ + name] = std::move(process);
 }
 
 Process Definitions::lowerSingle(const Entry& entry, const Scope& parameters, const std::string& name) {
@@ -229,7 +243,7 @@ Process Definitions::lowerSingle(const Entry& entry, const Scope& parameters, co
 Process Definitions::lowerPrimitive(const ProcessDefinition& definition, const Scope& parameters,
                                     const std::string& name) {
     Process process = expandPrimitive(
-        definition, parameters, [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); },
+        definition, parameters, prefix_, [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); },
         context_);
     process.name = name;
     if (expanded_ != nullptr) {

@@ -44,6 +44,7 @@ private:
 
     const Entry& choose(const std::string& requested) const;
     const Entry& find(const Name& name) const;
+    void refuseIfSkipped(const Name& name) const;
     Members instantiate(const Call& call, const Scope& scope);
     const Process& sequential(const Call& call, const Scope& scope);
     Process lowerSingle(const Entry& entry, const Scope& parameters, const std::string& name);
@@ -59,7 +60,10 @@ private:
     std::vector<Expanded>* expanded_;
     std::vector<Entry> entries_;
     std::unordered_map<std::string, std::size_t> byName_;
-    /// By names such as `P(1,2)`: those that are one process, and the composites that stand before a `;`.
+    std::unordered_map<std::string, const Skipped*> skipped_;
+    /// In a model with maybe-transitions, the prefixes about the copy in hand, since each copy has decisions of its own.
+    std::string prefix_;
+    /// By `prefix_` and names such as `P(1,2)`: those that are one process, and the composites that stand before a `;`.
     std::unordered_map<std::string, Process> singles_;
     std::unordered_map<std::string, Process> sequentials_;
     std::unordered_set<std::string> underWay_;

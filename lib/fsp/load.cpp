@@ -68,18 +68,46 @@ void addProgress(const std::vector<Declaration>& declarations, const syntax::Act
     });
 }
 
+void defineAssertions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions) {
+    const auto define = [&](const auto& definition) { assertions.define(definition); };
+    forEach<syntax::FluentDefinition>(declarations, define);
+    forEach<syntax::AssertDefinition>(declarations, define);
+}
+
+/// Lowers the system of a copy of the model, only to meet them.
+MaybeTransitions findMaybes(model::PartialModel model, const std::vector<Declaration>& declarations,
+                            const LoadOptions& options, const Budget& budget) {
+    syntax::Evaluator evaluator(model, budget, options.constants);
+    syntax::Conditions conditions(evaluator);
+    DecisionTable decisions(evaluator, conditions);
+    defineValues(declarations, evaluator, decisions);
+    syntax::Assertions assertions(evaluator, conditions);
+    defineAssertions(declarations, assertions);
+    MaybeTransitions maybes;
+    Context context(evaluator, conditions, decisions.order());
+    context.maybes = &maybes;
+    Definitions(declarations, assertions, context, nullptr).lowerSystem(options.system);
+    maybes.areDeclared = true;
+    return maybes;
+}
+
 } // namespace
 
 model::PartialModel load(model::Sources sources, const LoadOptions& options, const Budget& budget,
                          std::vector<Expanded>* expanded) {
     model::PartialModel model{.notation = model::Notation::Fsp, .sources = std::move(sources)};
-    const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget);
+    bool hasMaybe = false;
+    const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget, &hasMaybe);
+    MaybeTransitions maybes = hasMaybe ? findMaybes(model, declarations, options, budget) : MaybeTransitions();
     forEach<Import>(declarations, [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });
 
     syntax::Evaluator evaluator(model, budget, options.constants);
     syntax::Conditions conditions(evaluator);
     DecisionTable decisions(evaluator, conditions);
     defineValues(declarations, evaluator, decisions);
+    for (const model::Decision& decision : maybes.decisions) {
+        decisions.declare(decision);
+    }
     forEach<Requirement>(declarations, [&](const Requirement& requirement) {
         Scope scope;
         evaluator.expand(requirement.ranges, scope,
@@ -88,11 +116,10 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     conditions.assume(options.assumptions);
 
     syntax::Assertions assertions(evaluator, conditions);
-    const auto define = [&](const auto& definition) { assertions.define(definition); };
-    forEach<syntax::FluentDefinition>(declarations, define);
-    forEach<syntax::AssertDefinition>(declarations, define);
+    defineAssertions(declarations, assertions);
 
     Context context(evaluator, conditions, decisions.order());
+    context.maybes = hasMaybe ? &maybes : nullptr;
     Definitions(declarations, assertions, context, expanded).lowerSystem(options.system);
 
     model.properties.push_back({"deadlock", model::DeadlockFreedom()});

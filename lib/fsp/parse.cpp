@@ -1,6 +1,7 @@
 #include "fsp/parse.hpp"
 
 #include "fsp/aut.hpp"
+#include "fsp/skipping.hpp"
 #include "syntax/grammar.hpp"
 
 #include <set>
@@ -32,6 +33,7 @@ const x3::rule<struct RelabellingId, Relabelling> relabelling;
 const x3::rule<struct RelabellingsId, std::vector<Relabelling>> relabellings;
 const x3::rule<struct CompositionId, Composition> composition;
 const x3::rule<struct ProcessId, ProcessDefinition> process;
+const x3::rule<struct RestId, ProcessDefinition> restOfProcess;
 const x3::rule<struct ConstraintId, ConstraintDefinition> constraint;
 const x3::rule<struct ImportId, Import> import;
 const x3::rule<struct ProgressId, ProgressDefinition> progress;
@@ -113,12 +115,13 @@ const auto heading = processName[into(&Process::name)] >> -parameters[into(&Proc
 const auto composite = token("||") > heading > token("=") > composition[into(&Process::composition)] >
                        -((quiet("<<")[turnOn(&Process::priorityIsHigh)] | quiet(">>")) >
                          labelSet[into(&Process::priority)]);
-const auto primitive = heading > ownDefinition[addOwn] > *(token(",") > local[onto(&Process::locals)]) >
-                       -(quiet("+") > labelSet[into(&Process::extension)]) >
+const auto laterLocals = *(token(",") > local[onto(&Process::locals)]) > -(quiet("+") > labelSet[into(&Process::extension)]) >
                        -(quiet("/") > relabellings[into(&Process::relabellings)]);
-const auto process_def =
-    spanned((*modifier >> (composite | primitive)) > -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) >
-                                                       labelSet[into(&Process::hiding)]) > token("."));
+const auto primitive = heading > ownDefinition[addOwn] > laterLocals;
+const auto ending = -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) > labelSet[into(&Process::hiding)]) > token(".");
+const auto process_def = spanned((*modifier >> (composite | primitive)) > ending);
+constexpr auto afterError = matcher([](Input& input, Iterator& at) { return input.hasErrors() && input.peek(at).text == ","; });
+const auto restOfProcess_def = afterError > laterLocals > ending;
 
 const auto constraint_def =
     (token("constraint") | token("ltl_property")[assign(&ConstraintDefinition::property, true)]) >
@@ -154,27 +157,30 @@ const auto declaration_def = spanned(
               (token("const") > constantDefinition[declare]) | (token("range") > rangeDefinition[declare]) |
                   (token("set") > setDefinition[noteSet]) | (token("fluent") > fluentDefinition[declare]) |
                   (token("assert") > assertDefinition[declare]) | constraint[declare] | import[declare] |
-                  progress[declare] | decision[declare] | requirement[declare] | menu | animation | process[declare]));
+                  progress[declare] | decision[declare] | requirement[declare] | menu | animation | Phrase<Skipped>(skipSynthesis)[declare] | process[declare] | restOfProcess[declare]));
 
 BOOST_SPIRIT_DEFINE(labelAhead, call, body, branch, ifArm, elseArm, local, ownDefinition, relabelling, relabellings,
-                    composition, process, constraint, import, progress, decision, requirement, declaration)
+                    composition, process, restOfProcess, constraint, import, progress, decision, requirement, declaration)
 
 } // namespace
 
 std::vector<Declaration> parse(const model::Sources& sources, std::vector<Diagnostic>& diagnostics,
-                               const Budget& budget) {
+                               const Budget& budget, bool* hasMaybe) {
     std::vector<Declaration> declarations;
     SetNames sets;
     const auto file = x3::rule<struct FileId, std::vector<Declaration>>() =
-        x3::with<SetNames>(sets)[*declaration[append]];
-    for (model::FileId id = 0; id < sources.size(); ++id) {
+        x3::with<SetNames>(sets)[*recovering(declaration[append], "", resumeAfterError)];
+    readEachFile(sources.size(), [&](model::FileId id) {
         if (std::optional<Import> whole = wholeFileImport(sources, id)) {
             declarations.push_back({*whole, whole->name.span});
-            continue;
+            return;
         }
         Input input(sources, id, diagnostics, budget);
         std::ranges::move(readAll(input, file), std::back_inserter(declarations));
-    }
+        if (hasMaybe != nullptr && input.metMaybe) {
+            *hasMaybe = true;
+        }
+    });
     return declarations;
 }
 

@@ -2,6 +2,7 @@
 
 #include "fsp/alphabet.hpp"
 #include "fsp/draft.hpp"
+#include "support/distinct_names.hpp"
 #include "support/suggest.hpp"
 #include "syntax/word_table.hpp"
 
@@ -18,9 +19,9 @@ constexpr int mostSuggestions = 20;
 /// Builds states on demand, from the start. As in LTSA, each label of a set gets its own copy of what follows it.
 class Expansion {
 public:
-    Expansion(const ProcessDefinition& definition, const Scope& parameters, const SequentialLookup& sequential,
+    Expansion(const ProcessDefinition& definition, const Scope& parameters, std::string prefix, const SequentialLookup& sequential,
               Context& context)
-        : definition_(definition), parameters_(parameters), sequential_(sequential), context_(context),
+        : definition_(definition), parameters_(parameters), prefix_(std::move(prefix)), sequential_(sequential), context_(context),
           locals_(definition, parameters, context.evaluator), draft_(context) {}
 
     Process run() {
@@ -86,7 +87,7 @@ private:
     void addAction(Task& task, const Branch& branch, std::size_t position, Formula guard) {
         const Label& label = branch.actions[position];
         const Formula given = context_.formulas.both(task.given, guard);
-        context_.evaluator.expand(label, task.scope, [&](const std::string& name) {
+        context_.evaluator.expandModal(label, task.scope, [&](const std::string& name, bool isMaybe) {
             const ActionId action = context_.action(name, label.span);
             alphabet_.insert(action);
             StateId to = 0;
@@ -96,8 +97,14 @@ private:
                 to = draft_.addState(nameAfter(task, name), branch.actions[position + 1].span);
                 pending_.push_back({to, task.owner, nullptr, &branch, position + 1, task.scope, given});
             }
-            draft_.addTransition({task.state, action, to, guard, label.span.begin});
+            draft_.addTransition({task.state, action, to, isMaybe ? context_.formulas.both(guard, keeps(task.state, name, label.span)) : guard, label.span.begin});
         });
+    }
+
+    Formula keeps(StateId from, const std::string& action, Span where) {
+        const std::string& process = definition_.name.text;
+        return context_.keepsMaybe(
+            maybeNames_(nameOfMaybe(nameOfCopy(prefix_, process, parameters_), process, draft_.state(from).name, action)), where);
     }
 
     std::string nameAfter(const Task& task, const std::string& action) const {
@@ -177,6 +184,7 @@ private:
 
     const ProcessDefinition& definition_;
     const Scope& parameters_;
+    std::string prefix_;
     const SequentialLookup& sequential_;
     Context& context_;
     LocalProcesses locals_;
@@ -187,13 +195,14 @@ private:
     std::unordered_set<ActionId> alphabet_;
     std::deque<Task> pending_;
     int undefined_ = 0;
+    DistinctNames maybeNames_;
 };
 
 } // namespace
 
-Process expandPrimitive(const ProcessDefinition& definition, const Scope& parameters,
+Process expandPrimitive(const ProcessDefinition& definition, const Scope& parameters, const std::string& prefix,
                         const SequentialLookup& sequential, Context& context) {
-    return Expansion(definition, parameters, sequential, context).run();
+    return Expansion(definition, parameters, prefix, sequential, context).run();
 }
 
 } // namespace partialmodel::fsp

@@ -8,7 +8,8 @@ namespace partialmodel::fsp {
 using SequentialLookup = std::function<const Process&(const Call&, const Scope&)>;
 
 /// The states that a primitive process can reach, and its whole alphabet, before any relabelling or hiding.
-Process expandPrimitive(const ProcessDefinition& definition, const Scope& parameters,
+/// `prefix` tells this copy's maybe-transitions from those of other copies.
+Process expandPrimitive(const ProcessDefinition& definition, const Scope& parameters, const std::string& prefix,
                         const SequentialLookup& sequential, Context& context);
 
 } // namespace partialmodel::fsp

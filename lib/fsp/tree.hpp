@@ -149,10 +149,16 @@ struct Requirement {
 /// A menu or an animation.
 struct Ignored {};
 
+/// One of MTSA's declarations, such as `controller ||C = ...`. A system that uses its name is refused.
+struct Skipped {
+    std::string keyword;
+    Name name;
+};
+
 struct Declaration {
     std::variant<Ignored, syntax::Constant, syntax::RangeDefinition, syntax::SetDefinition, ProcessDefinition,
                  ConstraintDefinition, Import, ProgressDefinition, syntax::FluentDefinition, syntax::AssertDefinition,
-                 DecisionDefinition, Requirement>
+                 DecisionDefinition, Requirement, Skipped>
         what;
     /// With its keyword.
     Span span;

@@ -71,6 +71,8 @@ public:
     /// Calls `visit` with each label in turn, such as `in.2.get`, while `scope` also holds the variables that it binds.
     /// A label without parts has one, which is empty.
     void expand(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const;
+    /// The same, and whether the label is that of a maybe-transition.
+    void expandModal(const Label& label, Scope& scope, const std::function<void(const std::string&, bool)>& visit) const;
     /// The same as a list, for a caller that recurses.
     std::vector<std::pair<std::string, Scope>> instances(const Label& label, Scope scope) const;
     /// The same labels, without repeats.
@@ -96,6 +98,7 @@ private:
 
     void define(const Name& name, Domain members);
     const Collection* collectionIn(const LabelPart& part, const Scope& scope) const;
+    void expandMarked(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const;
     void expandFrom(std::span<const LabelPart> parts, Scope& scope, std::string& prefix, std::int64_t siblings,
                     const std::function<void(const std::string&)>& visit) const;
 

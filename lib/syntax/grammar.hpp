@@ -160,6 +160,32 @@ constexpr auto described(std::string_view what, const auto& subject) {
     });
 }
 
+/// One item of a list that runs up to `closing`, or to the end of the text if that is empty. An error in the item is
+/// kept, and reading goes on at `resume(input, startOfItem)`, which must lie further on.
+constexpr auto recovering(const auto& subject, std::string_view closing, Iterator (*resume)(Input&, Iterator)) {
+    return Wrapped(subject, [=](Input& input, Iterator& at, auto& /*value*/, const auto& parse) {
+        const Iterator start = at;
+        try {
+            try {
+                if (parse()) {
+                    return true;
+                }
+                if (const std::string_view next = input.peek(start).text; next.empty() || next == closing) {
+                    return false;
+                }
+                input.miss(start, closing, true);
+            } catch (const x3::expectation_failure<Iterator>&) {
+                input.failOnMissed();
+            }
+            input.failOnMissed();
+        } catch (const InputError& error) {
+            at = resume(input, start);
+            input.recover(error, at);
+            return true;
+        }
+    });
+}
+
 /// Sets the `span` of the rule's attribute to what the subject read.
 constexpr auto spanned(const auto& subject) {
     return Wrapped(subject, [](Input& input, Iterator& at, auto& value, const auto& parse) {
@@ -203,6 +229,7 @@ typename Parser::attribute_type readAll(Input& input, const Parser& parser) {
     if (!run(input, at, parser, result) || !run(input, at, endOfText, x3::unused)) {
         input.failOnMissed();
     }
+    input.throwErrors();
     return result;
 }
 

@@ -134,12 +134,24 @@ Iterator Input::skip(Iterator at) {
 void Input::warnOnce(Iterator at, const char* message) {
     if (at >= warnedBefore_) {
         warnedBefore_ = at + 1;
-        budget_.tick(100);
-        diagnostics_.push_back(sources_.diagnostic(Severity::Warning, locate(at), message));
+        warn(at, message);
     }
 }
 
+void Input::warn(Iterator at, std::string message) {
+    budget_.tick(100);
+    diagnostics_.push_back(sources_.diagnostic(Severity::Warning, locate(at), std::move(message)));
+}
+
 Token Input::peek(Iterator at) {
+    const Token next = scan(at);
+    if (next.kind == Token::Kind::Invalid) {
+        failExactlyAt(next.text.begin(), complaintAbout({next.text.begin(), end()}));
+    }
+    return next;
+}
+
+Token Input::scan(Iterator at) {
     if (at == peekedAt_) {
         return peeked_;
     }
@@ -159,7 +171,8 @@ Token Input::peek(Iterator at) {
     } else if (reads(symbol)) {
         peeked_.kind = Symbol;
     } else {
-        sources_.fail(locate(first), complaintAbout({first, end()}));
+        peeked_.kind = Invalid;
+        last = first + 1;
     }
     peekedAt_ = at;
     peeked_.text = {first, last};
@@ -215,7 +228,7 @@ void Input::failOnMissed() {
     }
     const Token found = peek(furthest_);
     if (found.kind == Token::Kind::End) {
-        sources_.fail(locate(furthest_), fmt::format("expected {}, but the text ends", list));
+        failExactlyAt(furthest_, fmt::format("expected {}, but the text ends", list));
     }
     const char* hint = found.text == "=" && (list.empty() || list == "')'") ? "; to compare, write '=='" : "";
     fail(furthest_, list.empty() ? fmt::format("unexpected '{:.40}'{}", found.text, hint)
@@ -223,7 +236,50 @@ void Input::failOnMissed() {
 }
 
 void Input::fail(Iterator at, std::string message) {
-    sources_.fail(locate(skip(at)), std::move(message));
+    failExactlyAt(skip(at), std::move(message));
+}
+
+void Input::failExactlyAt(Iterator at, std::string message) {
+    failedAt_ = at;
+    sources_.fail(locate(at), std::move(message));
+}
+
+void Input::recover(const InputError& error, Iterator resumeAt) {
+    // An error at the end of the text, or where the last one was, mostly follows from an earlier one.
+    const Diagnostic& fresh = error.diagnostics().back();
+    const bool follows = !errors_.empty() && (skip(failedAt_) == end() || toString(errors_.back()) == toString(fresh));
+    if (!follows && errors_.size() < maxSyntaxErrors) {
+        errors_.push_back(fresh);
+    }
+    if (errors_.size() == maxSyntaxErrors) {
+        errors_.push_back({Severity::Note, {fresh.position.file}, fmt::format("reading stops after {} errors", maxSyntaxErrors)});
+    }
+    if (errors_.size() > maxSyntaxErrors) {
+        throwErrors();
+    }
+    furthest_ = resumeAt;
+    missed_.clear();
+    depth_ = 0;
+}
+
+void Input::throwErrors() const {
+    if (hasErrors()) {
+        throw InputError(errors_);
+    }
+}
+
+void readEachFile(std::size_t count, const std::function<void(model::FileId)>& read) {
+    std::vector<Diagnostic> errors;
+    for (model::FileId file = 0; file < count; ++file) {
+        try {
+            read(file);
+        } catch (const InputError& error) {
+            errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+        }
+    }
+    if (!errors.empty()) {
+        throw InputError(std::move(errors));
+    }
 }
 
 void Input::enter(Iterator at) {

@@ -8,10 +8,13 @@ namespace partialmodel::syntax {
 /// How deep brackets, operators and references between formulas may nest.
 inline constexpr int maxNesting = 256;
 
+/// Reading stops after this many syntax errors.
+inline constexpr std::size_t maxSyntaxErrors = 100;
+
 using Iterator = const char*;
 
 struct Token {
-    enum class Kind : std::uint8_t { End, Word, Number, Quoted, Symbol };
+    enum class Kind : std::uint8_t { End, Word, Number, Quoted, Symbol, Invalid };
     Kind kind = Kind::End;
     std::string_view text;
 
@@ -34,6 +37,8 @@ public:
     Iterator end() const { return text_.end(); }
     /// The longest token after any spaces and comments. Throws at a character that starts none.
     Token peek(Iterator at);
+    /// The same, but such a character is an `Invalid` token.
+    Token scan(Iterator at);
     Span span(Iterator first, Iterator last);
     int valueOf(Token number);
     /// Whether a comment that is never closed has been met.
@@ -48,6 +53,18 @@ public:
     /// These throw `InputError`.
     [[noreturn]] void failOnMissed();
     [[noreturn]] void fail(Iterator at, std::string message);
+    void warn(Iterator at, std::string message);
+
+    /// The place of the last error.
+    Iterator failedAt() const { return failedAt_; }
+    /// Keeps an error, so that reading can go on from `resumeAt` at nesting depth 0. Throws past `maxSyntaxErrors`.
+    void recover(const InputError& error, Iterator resumeAt);
+    bool hasErrors() const { return !errors_.empty(); }
+    /// Throws the errors that were kept, if any.
+    void throwErrors() const;
+
+    /// Whether a label with MTSA's `?` has been read.
+    bool metMaybe = false;
 
     void enter(Iterator at);
     void leave() { --depth_; }
@@ -55,8 +72,9 @@ public:
 private:
     model::Location locate(Iterator at) const { return {file_, static_cast<std::uint32_t>(at - begin())}; }
     Iterator skip(Iterator at);
-    /// The parsers may pass a place many times.
+    /// The parsers may pass a comment many times.
     void warnOnce(Iterator at, const char* message);
+    [[noreturn]] void failExactlyAt(Iterator at, std::string message);
 
     const model::Sources& sources_;
     model::FileId file_;
@@ -70,6 +88,11 @@ private:
     int depth_ = 0;
     Iterator warnedBefore_;
     bool metOpenComment_ = false;
+    Iterator failedAt_ = nullptr;
+    std::vector<Diagnostic> errors_;
 };
+
+/// Calls `read` for each of the first `count` files, and then throws the syntax errors of them all.
+void readEachFile(std::size_t count, const std::function<void(model::FileId)>& read);
 
 } // namespace partialmodel::syntax

@@ -18,6 +18,10 @@ constexpr auto subtract = [](auto& context) {
     difference.members.push_back(std::move(x3::_attr(context)));
     x3::_val(context) = std::move(difference);
 };
+constexpr auto markAsMaybe = [](auto& context) {
+    x3::_val(context).parts.back().isMaybe = true;
+    inputOf(context).metMaybe = true;
+};
 
 const x3::rule<struct SetId, LabelPart> set;
 const x3::rule<struct IndexId, LabelPart> index;
@@ -42,7 +46,7 @@ BOOST_SPIRIT_DEFINE(set, index, element, digits)
 
 bool parseLabel(Input& input, Iterator& at, Label& result) {
     const auto parts = x3::rule<struct LabelId, Label>() =
-        spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part]));
+        spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part] | (adjacent >> token("?"))[markAsMaybe]));
     return run(input, at, nested(parts), result);
 }
 

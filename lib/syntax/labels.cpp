@@ -6,8 +6,19 @@
 #include <fmt/core.h>
 
 namespace partialmodel::syntax {
+namespace {
 
 using Kind = LabelPart::Kind;
+
+/// Stands for `?` in the members of a set. No token holds it, whereas a label in quotes may hold a `?`.
+constexpr char maybeMark = '\n';
+
+std::string unmarked(std::string label) {
+    std::erase(label, maybeMark);
+    return label;
+}
+
+} // namespace
 
 std::int64_t sizeOf(const Domain& domain) {
     const auto* range = std::get_if<logic::Interval>(&domain);
@@ -24,7 +35,10 @@ void Evaluator::define(const RangeDefinition& range) {
 }
 
 void Evaluator::define(const SetDefinition& set) {
-    define(set.name, labels(set.members, {}));
+    WordTable members;
+    Scope scope;
+    expandMarked(set.members, scope, [&](const std::string& member) { members.add(member); });
+    define(set.name, std::move(members.words));
 }
 
 void Evaluator::define(const Name& name, Domain members) {
@@ -80,13 +94,14 @@ Domain Evaluator::domain(const LabelPart& part, const Scope& scope) const {
         if (part.kind == Kind::Difference) {
             for (const std::string& excluded : labels(members.back(), scope)) {
                 result.add(excluded);
+                result.add(excluded + maybeMark);
             }
             members = members.first(1);
         }
         const auto excluded = std::ssize(result.words);
         Scope inner = scope;
         for (const Label& member : members) {
-            expand(member, inner, [&](const std::string& label) { result.add(label); });
+            expandMarked(member, inner, [&](const std::string& label) { result.add(label); });
             if (std::ssize(result.words) > maxExpansion) {
                 fail(part.span, fmt::format("this set has more than the limit of {} labels", maxExpansion));
             }
@@ -113,6 +128,16 @@ Domain Evaluator::domain(const LabelPart& part, const Scope& scope) const {
 }
 
 void Evaluator::expand(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const {
+    expandMarked(label, scope, [&](const std::string& member) { member.ends_with(maybeMark) ? visit(unmarked(member)) : visit(member); });
+}
+
+void Evaluator::expandModal(const Label& label, Scope& scope, const std::function<void(const std::string&, bool)>& visit) const {
+    expandMarked(label, scope, [&](const std::string& member) {
+        member.ends_with(maybeMark) ? visit(unmarked(member), true) : visit(member, false);
+    });
+}
+
+void Evaluator::expandMarked(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const {
     if (label.parts.size() > maxNesting) {
         fail(label.span, fmt::format("this label has more than the limit of {} parts", maxNesting));
     }
@@ -125,7 +150,7 @@ void Evaluator::expandFrom(std::span<const LabelPart> parts, Scope& scope, std::
                            const std::function<void(const std::string&)>& visit) const {
     budget_.tick(10);
     if (parts.empty()) {
-        visit(prefix);
+        prefix.find(maybeMark) == std::string::npos ? visit(prefix) : visit(unmarked(prefix) + maybeMark);
         return;
     }
     const LabelPart& part = parts.front();
@@ -138,12 +163,12 @@ void Evaluator::expandFrom(std::span<const LabelPart> parts, Scope& scope, std::
     const std::size_t length = prefix.size();
     for (std::int64_t at = 0; at < size; ++at) {
         const std::string word = memberOf(members, at);
-        prefix.append(length == 0 ? "" : ".").append(word);
+        prefix.append(length == 0 ? "" : ".").append(word).append(part.isMaybe ? 1 : 0, maybeMark);
         if (prefix.size() > maxLabelLength) {
             fail(part.span, fmt::format("this label is longer than the limit of {} bytes", maxLabelLength));
         }
         if (binds) {
-            scope.push_back({part.name, valueOfLabel(word)});
+            scope.push_back({part.name, valueOfLabel(word.ends_with(maybeMark) ? unmarked(word) : word)});
         }
         expandFrom(parts.subspan(1), scope, prefix, size * siblings, visit);
         if (binds) {

@@ -103,6 +103,8 @@ struct LabelPart {
     std::vector<Expression> bounds;
     std::vector<Label> members;
     Span span;
+    /// MTSA's `?` follows it.
+    bool isMaybe = false;
 
     std::string_view variable() const { return kind == Kind::Word || kind == Kind::Quoted ? std::string_view() : name; }
 };
