@@ -12,5 +12,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcryptominisat5-dev (>= 5.11), libcadical-dev, libfmt-dev")
 # For the pictures of `report`, and for reading Java code.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, default-jdk-headless (>= 2:1.17) | java17-sdk-headless")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, libasm-java, default-jdk-headless (>= 2:1.17) | java17-sdk-headless")
 include(CPack)

@@ -3,6 +3,7 @@
 #include "export/fsp_layout.hpp"
 #include "export/fsp_network.hpp"
 #include "export/fsp_parts.hpp"
+#include "syntax/input.hpp"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,18 @@ using logic::DesignSet;
 /// The most designs that get a composite each, unless the options say otherwise.
 constexpr unsigned defaultMaxDesigns = 64;
 
+/// Whether it is a capitalised word with indices, unlike the name of a maybe-transition.
+bool isDeclarable(const std::string& name) {
+    std::string outsideBrackets;
+    int depth = 0;
+    for (const char next : name) {
+        depth += next == '[' ? 1 : 0;
+        outsideBrackets.append(depth == 0 ? 1 : 0, next);
+        depth -= next == ']' ? 1 : 0;
+    }
+    return syntax::isWord(outsideBrackets) && syntax::startsWithCapital(name);
+}
+
 /// In a lifted system the decisions are index variables. FSP's own decisions can be declared again as they are.
 std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bool lifted) {
     NameTable names;
@@ -23,7 +36,7 @@ std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bo
     spelt.reserve(model.decisions.size());
     for (const model::Decision& decision : model.decisions) {
         spelt.push_back({lifted                            ? names.claim(lowerName(decision.name))
-                         : model.notation == Notation::Fsp ? decision.name
+                         : model.notation == Notation::Fsp && isDeclarable(decision.name) ? decision.name
                                                            : names.claim(upperName(decision.name))});
     }
     return spelt;

@@ -54,10 +54,12 @@ public:
 
     int wait() {
         int status = 0;
-        while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-        }
+        pid_t ended = 0;
+        do {
+            ended = waitpid(id_, &status, 0);
+        } while (ended < 0 && errno == EINTR);
         id_ = 0;
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        return ended > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     }
 
 private:

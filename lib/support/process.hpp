@@ -10,7 +10,7 @@
 namespace partialmodel {
 
 struct ProcessOutput {
-    /// -1 if a signal ended it.
+    /// -1 if a signal ended it, or if the caller ignores SIGCHLD, so that the code is lost.
     int exitCode = 0;
     std::string out;
     std::string err;

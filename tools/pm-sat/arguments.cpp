@@ -22,7 +22,7 @@ Exit codes: 0 True, 3 Maybe, 1 False, 4 Unknown or not proved, 2 bad input or In
 std::vector<Flag> flagsOf(const Command& command) {
     std::vector<Flag> flags = command.flags;
     if (command.readsModel) {
-        flags.insert(flags.end(), {{"FILE", Kind::Texts, "", ".arch files, or .fsp or .lts files", {}, true},
+        flags.insert(flags.end(), {{"FILE", Kind::Texts, "", ".arch files, or .fsp, .lts or .aut files", {}, true},
                                    {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
                                    {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
                                    {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
@@ -30,13 +30,14 @@ std::vector<Flag> flagsOf(const Command& command) {
     flags.insert(flags.end(), {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},
                                {"--memory", Kind::Count, "MB", "stop at this much memory (default 4096)"},
                                {"--strict", Kind::Switch, "", "treat warnings as errors"},
+                               {"--progress", Kind::Switch, "", "print a plain line on standard error every few seconds"},
                                {"--json", Kind::Switch, "", "print one JSON document"}});
     return flags;
 }
 
 CLI::Option* declare(CLI::App& app, const Flag& flag) {
     if (flag.kind == Kind::Switch) {
-        return app.add_flag(flag.names, flag.help);
+        return app.add_flag(flag.names, flag.help)->take_last();
     }
     CLI::Option* option = app.add_option(flag.names, flag.help)->type_name(flag.placeholder)->required(flag.required);
     if (flag.kind == Kind::Texts) {
@@ -93,7 +94,14 @@ std::optional<Arguments> parseArguments(int count, const char* const* words, con
     }
     Arguments arguments{&*std::ranges::find(commands, app.get_subcommands()[0]->get_name(), &Command::name)};
     for (const auto& [name, option] : options[arguments.command->name]) {
-        arguments.values[name] = option->results();
+        // A switch may be given a value, as in `--strict=false`.
+        bool isOn = true;
+        try {
+            isOn = option->get_expected_max() > 0 || (option->count() > 0 && option->as<bool>());
+        } catch (const CLI::ConversionError&) {
+            throw partialmodel::InputError(fmt::format("{} takes true or false, not '{}'", name, option->results().back()));
+        }
+        arguments.values[name] = isOn ? option->results() : CLI::results_t();
     }
     return arguments;
 }

@@ -71,7 +71,7 @@ struct Command {
     std::string summary;
     /// Whole command lines, shown under the help.
     std::vector<std::string> examples;
-    /// Besides `--timeout`, `--memory`, `--strict` and `--json`, which all have.
+    /// Besides `--timeout`, `--memory`, `--strict`, `--progress` and `--json`, which all have.
     std::vector<Flag> flags;
     /// May throw `InputError` or `Interrupted`.
     std::function<ExitCode(const Invocation&)> run;

@@ -1,5 +1,5 @@
 #include "command.hpp"
-#include "output.hpp"
+#include "result_text.hpp"
 
 #include <partialmodel/lts.hpp>
 

@@ -1,11 +1,15 @@
 #include "arguments.hpp"
+#include "progress_log.hpp"
 #include "terminal.hpp"
 #include "watchdog.hpp"
 
 #include <nlohmann/json.hpp>
+#include <pthread.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
+#include <future>
 #include <iostream>
 
 namespace pmsat {
@@ -40,14 +44,21 @@ ExitCode stop(const std::string& reason, bool asJson) {
 }
 
 ExitCode run(int count, const char* const* words) {
-    const bool asJson = std::count(words, words + count, std::string_view("--json")) > 0;
+    // Until the arguments are known to be right, this is a guess.
+    bool asJson = std::count(words, words + count, std::string_view("--json")) > 0;
     try {
         std::optional<Arguments> arguments = parseArguments(count, words, VERSION);
         if (!arguments) {
             return ExitCode::Success;
         }
-        const Invocation invocation(std::move(arguments->values),
-                                    {.stop = stopSource.get_token(), .onProgress = showProgress});
+        asJson = !arguments->values["--json"].empty();
+        std::optional<ProgressLog> log;
+        Control control{.stop = stopSource.get_token(), .onProgress = showProgress};
+        if (!arguments->values["--progress"].empty()) {
+            log.emplace(arguments->command->name);
+            control.onProgress = [&](std::string_view activity) { log->note(activity); };
+        }
+        const Invocation invocation(std::move(arguments->values), std::move(control));
         const Watchdog watchdog(invocation.control(), [asJson] {
             return stop(stopSource.stop_requested() ? "cancelled" : "the time limit was reached", asJson);
         });
@@ -64,13 +75,29 @@ ExitCode run(int count, const char* const* words) {
     }
 }
 
+/// The limits on nesting are set for the usual stack. Where the shell gives less, a thread can still have that much.
+ExitCode runWithUsualStack(int count, const char* const* words) {
+    constexpr std::size_t usualStack = std::size_t{8} << 20U;
+    if (rlimit limit{}; getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= usualStack) {
+        return run(count, words);
+    }
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, usualStack);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+    return std::async(std::launch::async | std::launch::deferred, run, count, words).get();
+}
+
 } // namespace
 } // namespace pmsat
 
 int main(int argc, char** argv) {
     std::signal(SIGINT, pmsat::requestStop);
     std::signal(SIGTERM, pmsat::requestStop);
-    pmsat::ExitCode code = pmsat::run(argc, argv);
+    // A parent that ignores this signal would hide from us how our helpers ended.
+    std::signal(SIGCHLD, SIG_DFL);
+    pmsat::ExitCode code = pmsat::runWithUsualStack(argc, argv);
     pmsat::clearProgress();
     if (!std::cout.flush()) {
         code = pmsat::fail({{.message = "cannot write to standard output"}}, false, pmsat::ExitCode::BadInput);

@@ -89,6 +89,10 @@ std::string listed(const std::vector<std::string>& items, std::size_t most, std:
                        cut ? fmt::format("{} more", items.end() - last) : *last);
 }
 
+std::string counted(std::size_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string countOfDesigns(const std::string& digits) {
     return digits.empty() ? "designs not counted" : rounded(digits) + (digits == "1" ? " design" : " designs");
 }

@@ -7,6 +7,8 @@ namespace pmsat {
 
 /// "a, b and c". A long list ends with the number left out.
 std::string listed(const std::vector<std::string>& items, std::size_t most = 12, std::string_view conjunction = "and");
+/// "1 state" or "2 states".
+std::string counted(std::size_t count, const char* noun);
 /// "16 designs". A count too long to read is rounded.
 std::string countOfDesigns(const std::string& digits);
 /// The system, its designs, its threads and its protocols.

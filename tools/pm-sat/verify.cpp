@@ -1,5 +1,4 @@
 #include "evidence.hpp"
-#include "output.hpp"
 #include "result_text.hpp"
 #include "terminal.hpp"
 
