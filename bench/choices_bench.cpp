@@ -6,7 +6,7 @@
 #include <partialmodel/check.hpp>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <random>

@@ -3,7 +3,7 @@
 #include <partialmodel/conform.hpp>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <cstdlib>

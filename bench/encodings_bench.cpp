@@ -7,7 +7,7 @@
 #include "verdict/checker.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace {
 

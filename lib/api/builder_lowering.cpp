@@ -5,7 +5,7 @@
 
 #include <partialmodel/builder.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

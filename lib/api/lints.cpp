@@ -3,7 +3,7 @@
 
 #include <partialmodel/lints.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel {
 namespace {

@@ -4,6 +4,7 @@
 #include "lts/state_space.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace partialmodel {
 namespace {

@@ -4,7 +4,7 @@
 #include "lts/alike.hpp"
 #include "model/designs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "verdict/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::api {
 namespace {

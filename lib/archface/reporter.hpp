@@ -2,7 +2,7 @@
 
 #include "model/partial_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::archface {
 

@@ -5,7 +5,7 @@
 
 #include <partialmodel/certificate.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "conform/call_automaton.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "conform/doubts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

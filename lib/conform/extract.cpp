@@ -5,7 +5,7 @@
 
 #include <partialmodel/conform.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <partialmodel/diagnostic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "conform/helper.hpp"
 #include "support/disk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "conform/wiring.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "engine/bmc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::engine {
 

@@ -2,7 +2,7 @@
 
 #include "engine/loops.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

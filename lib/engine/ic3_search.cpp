@@ -2,7 +2,7 @@
 
 #include "engine/invariants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <queue>

@@ -7,6 +7,7 @@
 #include "export/json_string.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

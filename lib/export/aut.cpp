@@ -3,7 +3,7 @@
 #include "export/json_string.hpp"
 #include "lts/state_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::exporting {
 

@@ -3,6 +3,7 @@
 #include "verdict/explanation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include "export/json_string.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace partialmodel::exporting {
 

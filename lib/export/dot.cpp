@@ -2,7 +2,7 @@
 
 #include "export/presence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

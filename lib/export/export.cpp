@@ -9,7 +9,7 @@
 
 #include <partialmodel/export.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel {
 namespace {

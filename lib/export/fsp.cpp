@@ -5,7 +5,7 @@
 #include "export/fsp_parts.hpp"
 #include "syntax/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

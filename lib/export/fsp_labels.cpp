@@ -4,7 +4,7 @@
 #include "export/fsp_names.hpp"
 #include "syntax/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -4,7 +4,7 @@
 #include "fsp/modifier.hpp"
 #include "lts/compose.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "export/fsp_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

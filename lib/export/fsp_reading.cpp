@@ -1,7 +1,7 @@
 #include "export/fsp_parts.hpp"
 #include "export/presence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "export/promela_monitor.hpp"
 #include "export/promela_network.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "export/promela_network.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

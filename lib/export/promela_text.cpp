@@ -1,6 +1,7 @@
 #include "export/promela_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "export/promela_variables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <utility>

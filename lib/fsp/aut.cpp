@@ -2,7 +2,7 @@
 
 #include "support/disk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 #include "fsp/definitions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

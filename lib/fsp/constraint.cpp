@@ -2,7 +2,7 @@
 
 #include "fsp/operators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

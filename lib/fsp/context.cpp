@@ -2,7 +2,7 @@
 
 #include "fsp/decisions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::fsp {
 

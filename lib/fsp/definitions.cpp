@@ -7,7 +7,7 @@
 #include "support/distinct_names.hpp"
 #include "support/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

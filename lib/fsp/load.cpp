@@ -5,7 +5,7 @@
 #include "fsp/definitions.hpp"
 #include "fsp/parse.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::fsp {
 namespace {

@@ -1,6 +1,6 @@
 #include "fsp/local_processes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::fsp {
 

@@ -2,7 +2,7 @@
 
 #include "lts/compose.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -6,7 +6,7 @@
 #include "support/suggest.hpp"
 #include "syntax/word_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

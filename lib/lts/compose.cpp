@@ -3,7 +3,7 @@
 #include "lts/set_table.hpp"
 #include "model/stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <tuple>

@@ -3,7 +3,7 @@
 #include "lts/bisimulation.hpp"
 #include "lts/set_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

@@ -1,6 +1,6 @@
 #include "lts/lts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <utility>

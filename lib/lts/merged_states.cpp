@@ -1,7 +1,7 @@
 #include "lts/alike.hpp"
 #include "lts/reduce.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

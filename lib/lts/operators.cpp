@@ -4,7 +4,7 @@
 #include "lts/alike.hpp"
 #include "lts/view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -4,7 +4,7 @@
 #include "lts/set_table.hpp"
 #include "model/stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::lts {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/designs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::model {
 namespace {

@@ -5,7 +5,7 @@
 #include <partialmodel/decisions.hpp>
 #include <partialmodel/json.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace partialmodel::page {

@@ -3,7 +3,7 @@
 #include "export/dot.hpp"
 #include "support/process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 
 #include <partialmodel/report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel {
 namespace {

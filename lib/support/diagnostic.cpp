@@ -1,6 +1,6 @@
 #include <partialmodel/diagnostic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

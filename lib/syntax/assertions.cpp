@@ -3,7 +3,7 @@
 #include "support/suggest.hpp"
 #include "syntax/parse.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

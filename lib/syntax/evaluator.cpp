@@ -4,7 +4,7 @@
 #include "syntax/fold.hpp"
 #include "syntax/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

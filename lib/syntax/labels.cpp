@@ -3,7 +3,7 @@
 #include "syntax/input.hpp"
 #include "syntax/word_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::syntax {
 namespace {

@@ -6,6 +6,7 @@
 #include "verdict/vacuity.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 #include "verdict/lean.hpp"
 #include "verdict/widen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

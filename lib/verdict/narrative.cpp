@@ -4,6 +4,7 @@
 #include "model/designs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

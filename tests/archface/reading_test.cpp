@@ -1,7 +1,7 @@
 #include "archface/architecture.hpp"
 #include "archface/loaded.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "conform/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 

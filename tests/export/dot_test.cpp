@@ -4,7 +4,7 @@
 
 #include <partialmodel/export.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <set>

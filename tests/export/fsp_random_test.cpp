@@ -6,7 +6,7 @@
 
 #include <partialmodel/export.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "fsp/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

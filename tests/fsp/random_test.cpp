@@ -6,7 +6,7 @@
 #include <partialmodel/check.hpp>
 #include <partialmodel/lts.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "fsp/random_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

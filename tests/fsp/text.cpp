@@ -2,7 +2,7 @@
 
 #include <partialmodel/lts.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

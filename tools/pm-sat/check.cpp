@@ -8,7 +8,7 @@
 #include <partialmodel/json.hpp>
 #include <partialmodel/lts.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace pmsat {

@@ -1,6 +1,6 @@
 #include "code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -5,7 +5,7 @@
 
 #include <partialmodel/files.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>

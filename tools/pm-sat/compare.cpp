@@ -3,6 +3,7 @@
 #include <partialmodel/lts.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <set>

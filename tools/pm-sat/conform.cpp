@@ -1,6 +1,7 @@
 #include "code.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace pmsat {

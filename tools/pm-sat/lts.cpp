@@ -3,7 +3,7 @@
 
 #include <partialmodel/lts.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace pmsat {

@@ -6,7 +6,7 @@
 #include <partialmodel/json.hpp>
 #include <partialmodel/report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace pmsat {

@@ -4,7 +4,7 @@
 
 #include <partialmodel/text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace pmsat {

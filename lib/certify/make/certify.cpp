@@ -7,7 +7,7 @@
 #include "certify/verify/induction.hpp"
 #include "support/distinct_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <list>

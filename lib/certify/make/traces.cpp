@@ -2,7 +2,7 @@
 #include "certify/verify/replay.hpp"
 #include "verdict/lean.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::proof {
 namespace {

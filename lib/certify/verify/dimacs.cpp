@@ -3,7 +3,7 @@
 #include "certify/folder.hpp"
 #include "logic/solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "certify/verify/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::proof {
 

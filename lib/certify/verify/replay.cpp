@@ -3,7 +3,7 @@
 #include "certify/verify/induction.hpp"
 #include "certify/verify/monitor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

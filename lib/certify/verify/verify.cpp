@@ -2,7 +2,7 @@
 #include "certify/digest.hpp"
 #include "certify/verify/claim.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "edit/merge/archface_frame.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 #include "edit/merge/overlay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "edit/reload.hpp"
 #include "fsp/parse.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace partialmodel::edit {
 

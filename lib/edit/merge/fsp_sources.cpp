@@ -1,6 +1,7 @@
 #include "edit/merge/fsp_declarations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

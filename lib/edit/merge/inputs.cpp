@@ -2,7 +2,7 @@
 
 #include "lts/state_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

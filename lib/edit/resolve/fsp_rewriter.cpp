@@ -5,6 +5,7 @@
 #include "syntax/evaluator.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 
 #include <partialmodel/edit.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

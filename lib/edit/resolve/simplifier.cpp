@@ -3,6 +3,7 @@
 #include "syntax/fold.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
