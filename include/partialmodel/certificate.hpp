@@ -58,7 +58,7 @@ struct CertificateDraft {
     /// Writes the certificate to its folder. Throws `InputError`.
     std::function<void()> write;
 };
-CertificateDraft draftCertificate(const Model& model, const Results& results, const std::filesystem::path& folder,
+CertificateDraft gatherEvidence(const Model& model, const Results& results, const std::filesystem::path& folder,
                                   const CheckOptions& options = {}, const Control& control = {});
 
 } // namespace partialmodel

@@ -2,7 +2,7 @@
 
 namespace partialmodel {
 
-CertificateDraft draftCertificate(const Model& model, const Results& results, const std::filesystem::path& folder,
+CertificateDraft gatherEvidence(const Model& model, const Results& results, const std::filesystem::path& folder,
                                   const CheckOptions& options, const Control& control) {
     proof::Draft draft = proof::draftCertificate(model, results, folder, options, control);
     return {std::move(draft.evidence),

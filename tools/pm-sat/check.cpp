@@ -127,7 +127,7 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         printDiagnostics(results.clash);
         noteRedundancy(model, invocation);
         if (certifies) {
-            draft = draftCertificate(model, results, invocation.text("--certificate"), options,
+            draft = gatherEvidence(model, results, invocation.text("--certificate"), options,
                                             invocation.control());
         }
     }

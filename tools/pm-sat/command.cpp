@@ -40,7 +40,7 @@ Invocation::Invocation(Values values, Control control) : values_(std::move(value
     if (const std::optional<unsigned> megabytes = count("--memory")) {
         control_.memoryLimit = std::size_t{*megabytes} << 20U;
     }
-    protect({values("FILE").begin(), values("FILE").end()});
+    protect({this->values("FILE").begin(), this->values("FILE").end()});
 }
 
 void Invocation::protect(const std::vector<std::filesystem::path>& inputs) const {

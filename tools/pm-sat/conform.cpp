@@ -87,7 +87,7 @@ std::string toText(const Model& model, const Conformance& result) {
     return text;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runConform(const Invocation& invocation) {
     const Model model = invocation.load();
     const Conformance result = conformTo(invocation, model);
     if (invocation.has("--sarif")) {

@@ -57,7 +57,7 @@ ExportOptions exportOptions(const Invocation& invocation) {
     return options;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runExport(const Invocation& invocation) {
     const ExportOptions options = exportOptions(invocation);
     const Exported exported = exportModel(invocation.load(), options, invocation.control());
     invocation.warn(exported.diagnostics);

@@ -7,7 +7,7 @@ namespace {
 
 using namespace partialmodel;
 
-ExitCode run(const Invocation& invocation) {
+ExitCode runMerge(const Invocation& invocation) {
     std::vector<Model> models;
     for (const std::string& file : invocation.values("FILE")) {
         models.push_back(Model::load({file}, invocation.loadOptions(), invocation.control()));
