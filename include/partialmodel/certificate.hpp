@@ -59,6 +59,6 @@ struct CertificateDraft {
     std::function<void()> write;
 };
 CertificateDraft gatherEvidence(const Model& model, const Results& results, const std::filesystem::path& folder,
-                                  const CheckOptions& options = {}, const Control& control = {});
+                                const CheckOptions& options = {}, const Control& control = {});
 
 } // namespace partialmodel

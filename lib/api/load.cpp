@@ -20,7 +20,8 @@ model::Notation notationOf(const std::string& name) {
     std::string extension = std::filesystem::path(name).extension();
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
     if (extension != ".arch" && extension != ".fsp" && extension != ".lts" && extension != ".aut") {
-        refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP, " "or in .aut");
+        refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP, "
+                     "or in .aut");
     }
     return extension == ".arch" ? model::Notation::Archface : model::Notation::Fsp;
 }

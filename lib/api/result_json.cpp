@@ -27,12 +27,8 @@ Json jsonOf(const StuckProcess& process, const JsonOptions& options) {
     for (const StuckProcess::Wait& wait : process.waitsFor) {
         waits.push_back(wait.action);
     }
-    Json json{{"process", process.name},
-              {"state", process.state},
-              {"finished", process.finished},
-              {"holds", process.holds},
-              {"waits_for", std::move(waits)},
-              {"file", process.position.file},
+    Json json{{"process", process.name},      {"state", process.state},        {"finished", process.finished},
+              {"holds", process.holds},       {"waits_for", std::move(waits)}, {"file", process.position.file},
               {"line", process.position.line}};
     if (options.forDrawing) {
         json["protocol"] = process.isProtocol;

@@ -27,7 +27,8 @@ Iterator resumeStatement(Input& input, Iterator start) {
         const Token afterNext = input.scan(next.text.end());
         const bool endsBlock = next.text == "}" && (afterNext.kind == Token::Kind::End || isOpening(afterNext));
         const bool endsStatement = token.text == ";" && token.text.begin() >= input.failedAt();
-        if (next.text.begin() >= input.failedAt() && (isOpening(next) || (!skipsBlock && (endsStatement || endsBlock)))) {
+        if (next.text.begin() >= input.failedAt() &&
+            (isOpening(next) || (!skipsBlock && (endsStatement || endsBlock)))) {
             return token.text.end();
         }
         token = next;
@@ -51,20 +52,22 @@ const auto statement = semicolon | requirement[onto(&Block::requirements)] |
                        definition[onto(&Block::definitions)];
 
 const auto opening = token("interface") | token("uncertain");
-const auto component_def = spanned((opening >> token("component")) > name[into(&ComponentDeclaration::name)] >
-                                   -(token("extends") > name[into(&ComponentDeclaration::base)]) > token("{") >
-                                   *recovering(semicolon | member[onto(&ComponentDeclaration::members)], "}", resumeStatement) > token("}"));
+const auto component_def =
+    spanned((opening >> token("component")) > name[into(&ComponentDeclaration::name)] >
+            -(token("extends") > name[into(&ComponentDeclaration::base)]) > token("{") >
+            *recovering(semicolon | member[onto(&ComponentDeclaration::members)], "}", resumeStatement) > token("}"));
 
 const auto parameter_def = spanned(name[into(&Parameter::component)] > name[into(&Parameter::name)]);
 const auto aParameter = parameter[onto(&Connector::parameters)];
 const auto parameterList = token("(") > -(aParameter >> *(token(",") > aParameter)) > token(")");
 const auto base = token("extends") > name[into(&Connector::base)];
-const auto connector_def =
-    spanned((opening >> token("connector")) > name[into(&Connector::name)] >
-            -((base >> -parameterList) | (parameterList >> -base)) > token("{") > *recovering(statement, "}", resumeStatement) > token("}"));
+const auto connector_def = spanned((opening >> token("connector")) > name[into(&Connector::name)] >
+                                   -((base >> -parameterList) | (parameterList >> -base)) > token("{") >
+                                   *recovering(statement, "}", resumeStatement) > token("}"));
 
 const auto file_def =
-    *recovering(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement), "", resumeStatement);
+    *recovering(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement), "",
+                resumeStatement);
 
 BOOST_SPIRIT_DEFINE(requirement, parameter, component, connector, file)
 

@@ -35,9 +35,10 @@ std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bo
     std::vector<model::Decision> spelt;
     spelt.reserve(model.decisions.size());
     for (const model::Decision& decision : model.decisions) {
-        spelt.push_back({lifted                            ? names.claim(lowerName(decision.name))
-                         : model.notation == Notation::Fsp && isDeclarable(decision.name) ? decision.name
-                                                           : names.claim(upperName(decision.name))});
+        spelt.push_back({lifted ? names.claim(lowerName(decision.name))
+                         : model.notation == Notation::Fsp && isDeclarable(decision.name)
+                             ? decision.name
+                             : names.claim(upperName(decision.name))});
     }
     return spelt;
 }
@@ -121,7 +122,8 @@ std::string heading(const model::PartialModel& model, const ExportOptions& optio
     return comment(fmt::format("{} has {} design{}{}.", model.system, count, count == "1" ? "" : "s", form));
 }
 
-Exported writeSpelt(const model::PartialModel& source, const ExportOptions& options, Spelling spelling, const Budget& budget) {
+Exported writeSpelt(const model::PartialModel& source, const ExportOptions& options, Spelling spelling,
+                    const Budget& budget) {
     Exported result;
     model::PartialModel model = source;
     if (fitEndRule(model, budget)) {
@@ -152,7 +154,8 @@ Exported writeSpelt(const model::PartialModel& source, const ExportOptions& opti
 
     NameTable names = NameTable::ofProcesses();
     const bool isProcess = std::ranges::count(model.network.processes, model.system, &model::Process::name) > 0;
-    const std::string stem = spelling == Spelling::Exact ? model.system : upperName(model.system) + (isProcess ? "_SYSTEM" : "");
+    const std::string stem =
+        spelling == Spelling::Exact ? model.system : upperName(model.system) + (isProcess ? "_SYSTEM" : "");
     std::vector<std::string> systems;
     systems.reserve(readings.size());
     while (systems.size() < readings.size()) {

@@ -25,7 +25,8 @@ bool isNumber(const std::string& part) {
 }
 
 std::string exactly(const std::string& part) {
-    return syntax::isWord(part) && !syntax::startsWithCapital(part) && !isReserved(part) ? part : syntax::inQuotes(part);
+    return syntax::isWord(part) && !syntax::startsWithCapital(part) && !isReserved(part) ? part
+                                                                                         : syntax::inQuotes(part);
 }
 
 /// The dotted names as a tree of their parts. Only siblings need different spellings.

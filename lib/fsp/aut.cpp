@@ -41,7 +41,8 @@ bool readLabelAndTarget(std::string_view& rest, std::string_view& label, int& to
             label = isQuoted ? label.substr(1, label.size() - 2) : label;
             rest = after;
             // Otherwise a broken line would become part of the next one's label.
-            return label.find('\n') == std::string_view::npos || (isQuoted && label.find('"') == std::string_view::npos);
+            return label.find('\n') == std::string_view::npos ||
+                   (isQuoted && label.find('"') == std::string_view::npos);
         }
     }
     return false;
@@ -70,13 +71,15 @@ std::optional<Import> wholeFileImport(const model::Sources& sources, model::File
         return std::nullopt;
     }
     std::string name = path.stem();
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::isalnum(c) != 0 ? std::toupper(c) : '_'; });
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char c) { return std::isalnum(c) != 0 ? std::toupper(c) : '_'; });
     const Span where = spanAt({file, 0});
     return Import{{syntax::startsWithCapital(name) ? name : "P" + name, where}, {path.filename(), where}, true};
 }
 
 Process importAut(const Import& import, Context& context) {
-    const model::Sources source = import.isWholeFile ? context.evaluator.model().sources : sourceOf(import, context.evaluator);
+    const model::Sources source =
+        import.isWholeFile ? context.evaluator.model().sources : sourceOf(import, context.evaluator);
     const model::FileId file = import.isWholeFile ? import.name.span.begin.file : 0;
     const std::string_view text = source.text(file);
     std::string_view rest = text;
@@ -89,7 +92,8 @@ Process importAut(const Import& import, Context& context) {
     int transitions = 0;
     int states = 0;
     if (!(readSymbol(rest, "des") && readSymbol(rest, "(") && readNumber(rest, start) && readSymbol(rest, ",") &&
-          readNumber(rest, transitions) && readSymbol(rest, ",") && readNumber(rest, states) && readSymbol(rest, ")")) ||
+          readNumber(rest, transitions) && readSymbol(rest, ",") && readNumber(rest, states) &&
+          readSymbol(rest, ")")) ||
         start < 0 || start >= states) {
         failAt(text.begin(), "expected the header 'des (START, TRANSITIONS, STATES)'");
     }
@@ -105,7 +109,8 @@ Process importAut(const Import& import, Context& context) {
         int from = 0;
         int to = 0;
         std::string_view label;
-        if (!(readSymbol(rest, "(") && readNumber(rest, from) && readSymbol(rest, ",") && readLabelAndTarget(rest, label, to))) {
+        if (!(readSymbol(rest, "(") && readNumber(rest, from) && readSymbol(rest, ",") &&
+              readLabelAndTarget(rest, label, to))) {
             failAt(line, "expected a transition '(FROM, \"LABEL\", TO)'");
         }
         if (from < 0 || from >= states || to < -1 || to >= states) {

@@ -86,8 +86,10 @@ const Definitions::Entry& Definitions::find(const Name& name) const {
 
 void Definitions::refuseIfSkipped(const Name& name) const {
     if (const auto found = skipped_.find(name.text); found != skipped_.end()) {
-        context_.evaluator.fail(name.span, fmt::format("the system needs {}, but MTSA's '{}' is not supported; choose another system with --system",
-                                                       name.text, found->second->keyword));
+        context_.evaluator.fail(
+            name.span,
+            fmt::format("the system needs {}, but MTSA's '{}' is not supported; choose another system with --system",
+                        name.text, found->second->keyword));
     }
 }
 
@@ -243,8 +245,8 @@ Process Definitions::lowerSingle(const Entry& entry, const Scope& parameters, co
 Process Definitions::lowerPrimitive(const ProcessDefinition& definition, const Scope& parameters,
                                     const std::string& name) {
     Process process = expandPrimitive(
-        definition, parameters, prefix_, [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); },
-        context_);
+        definition, parameters, prefix_,
+        [&](const Call& call, const Scope& scope) -> auto& { return sequential(call, scope); }, context_);
     process.name = name;
     if (expanded_ != nullptr) {
         Expanded& copy = expanded_->emplace_back(Expanded{definition.name.text, name});

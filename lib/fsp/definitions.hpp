@@ -61,7 +61,8 @@ private:
     std::vector<Entry> entries_;
     std::unordered_map<std::string, std::size_t> byName_;
     std::unordered_map<std::string, const Skipped*> skipped_;
-    /// In a model with maybe-transitions, the prefixes about the copy in hand, since each copy has decisions of its own.
+    /// In a model with maybe-transitions, the prefixes about the copy in hand, since each copy has decisions of its
+    /// own.
     std::string prefix_;
     /// By `prefix_` and names such as `P(1,2)`: those that are one process, and the composites that stand before a `;`.
     std::unordered_map<std::string, Process> singles_;

@@ -99,7 +99,8 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     bool hasMaybe = false;
     const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget, &hasMaybe);
     MaybeTransitions maybes = hasMaybe ? findMaybes(model, declarations, options, budget) : MaybeTransitions();
-    forEach<Import>(declarations, [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });
+    forEach<Import>(declarations,
+                    [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });
 
     syntax::Evaluator evaluator(model, budget, options.constants);
     syntax::Conditions conditions(evaluator);

@@ -115,12 +115,15 @@ const auto heading = processName[into(&Process::name)] >> -parameters[into(&Proc
 const auto composite = token("||") > heading > token("=") > composition[into(&Process::composition)] >
                        -((quiet("<<")[turnOn(&Process::priorityIsHigh)] | quiet(">>")) >
                          labelSet[into(&Process::priority)]);
-const auto laterLocals = *(token(",") > local[onto(&Process::locals)]) > -(quiet("+") > labelSet[into(&Process::extension)]) >
-                       -(quiet("/") > relabellings[into(&Process::relabellings)]);
+const auto laterLocals = *(token(",") > local[onto(&Process::locals)]) >
+                         -(quiet("+") > labelSet[into(&Process::extension)]) >
+                         -(quiet("/") > relabellings[into(&Process::relabellings)]);
 const auto primitive = heading > ownDefinition[addOwn] > laterLocals;
-const auto ending = -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) > labelSet[into(&Process::hiding)]) > token(".");
+const auto ending = -((quiet("\\") | quiet("@")[turnOn(&Process::isInterface)]) > labelSet[into(&Process::hiding)]) >
+                    token(".");
 const auto process_def = spanned((*modifier >> (composite | primitive)) > ending);
-constexpr auto afterError = matcher([](Input& input, Iterator& at) { return input.hasErrors() && input.peek(at).text == ","; });
+constexpr auto afterError =
+    matcher([](Input& input, Iterator& at) { return input.hasErrors() && input.peek(at).text == ","; });
 const auto restOfProcess_def = afterError > laterLocals > ending;
 
 const auto constraint_def =
@@ -152,15 +155,16 @@ const auto animation = token("animation") > x3::omit[upperName] > token("=") > x
                        -(token("actions") > mapping) > -(token("controls") > mapping);
 
 constexpr auto declare = into(&Declaration::what);
-const auto declaration_def = spanned(
-    described("a definition",
-              (token("const") > constantDefinition[declare]) | (token("range") > rangeDefinition[declare]) |
-                  (token("set") > setDefinition[noteSet]) | (token("fluent") > fluentDefinition[declare]) |
-                  (token("assert") > assertDefinition[declare]) | constraint[declare] | import[declare] |
-                  progress[declare] | decision[declare] | requirement[declare] | menu | animation | Phrase<Skipped>(skipSynthesis)[declare] | process[declare] | restOfProcess[declare]));
+const auto declaration_def = spanned(described(
+    "a definition", (token("const") > constantDefinition[declare]) | (token("range") > rangeDefinition[declare]) |
+                        (token("set") > setDefinition[noteSet]) | (token("fluent") > fluentDefinition[declare]) |
+                        (token("assert") > assertDefinition[declare]) | constraint[declare] | import[declare] |
+                        progress[declare] | decision[declare] | requirement[declare] | menu | animation |
+                        Phrase<Skipped>(skipSynthesis)[declare] | process[declare] | restOfProcess[declare]));
 
 BOOST_SPIRIT_DEFINE(labelAhead, call, body, branch, ifArm, elseArm, local, ownDefinition, relabelling, relabellings,
-                    composition, process, restOfProcess, constraint, import, progress, decision, requirement, declaration)
+                    composition, process, restOfProcess, constraint, import, progress, decision, requirement,
+                    declaration)
 
 } // namespace
 

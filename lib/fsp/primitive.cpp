@@ -19,10 +19,10 @@ constexpr int mostSuggestions = 20;
 /// Builds states on demand, from the start. As in LTSA, each label of a set gets its own copy of what follows it.
 class Expansion {
 public:
-    Expansion(const ProcessDefinition& definition, const Scope& parameters, std::string prefix, const SequentialLookup& sequential,
-              Context& context)
-        : definition_(definition), parameters_(parameters), prefix_(std::move(prefix)), sequential_(sequential), context_(context),
-          locals_(definition, parameters, context.evaluator), draft_(context) {}
+    Expansion(const ProcessDefinition& definition, const Scope& parameters, std::string prefix,
+              const SequentialLookup& sequential, Context& context)
+        : definition_(definition), parameters_(parameters), prefix_(std::move(prefix)), sequential_(sequential),
+          context_(context), locals_(definition, parameters, context.evaluator), draft_(context) {}
 
     Process run() {
         const StateId start = local(definition_.name, {});
@@ -97,14 +97,17 @@ private:
                 to = draft_.addState(nameAfter(task, name), branch.actions[position + 1].span);
                 pending_.push_back({to, task.owner, nullptr, &branch, position + 1, task.scope, given});
             }
-            draft_.addTransition({task.state, action, to, isMaybe ? context_.formulas.both(guard, keeps(task.state, name, label.span)) : guard, label.span.begin});
+            draft_.addTransition({task.state, action, to,
+                                  isMaybe ? context_.formulas.both(guard, keeps(task.state, name, label.span)) : guard,
+                                  label.span.begin});
         });
     }
 
     Formula keeps(StateId from, const std::string& action, Span where) {
         const std::string& process = definition_.name.text;
-        return context_.keepsMaybe(
-            maybeNames_(nameOfMaybe(nameOfCopy(prefix_, process, parameters_), process, draft_.state(from).name, action)), where);
+        return context_.keepsMaybe(maybeNames_(nameOfMaybe(nameOfCopy(prefix_, process, parameters_), process,
+                                                           draft_.state(from).name, action)),
+                                   where);
     }
 
     std::string nameAfter(const Task& task, const std::string& action) const {

@@ -97,8 +97,8 @@ bool skipSynthesis(Input& input, Iterator& at, Skipped& result) {
         const bool continuesLabel = next.text.begin() == token.text.end() && next.kind == Token::Kind::Word &&
                                     !startsDeclaration(input, token, next);
         if (inBody && depth == 0 && (isBlock ? token.text == "}" : token.text == "." && !continuesLabel)) {
-            input.warn(keyword.text.begin(),
-                       fmt::format("{} is skipped, since MTSA's '{}' is not supported", result.name.text, keyword.text));
+            input.warn(keyword.text.begin(), fmt::format("{} is skipped, since MTSA's '{}' is not supported",
+                                                         result.name.text, keyword.text));
             at = token.text.end();
             return true;
         }

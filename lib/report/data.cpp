@@ -73,8 +73,9 @@ std::string describe(const Model& model, const Results& results, const Diagram* 
     }
 
     std::string text;
-    for (const char next : fmt::format(R"({{"page":{},"check":{}}})", json.dump(-1, ' ', false, Json::error_handler_t::replace),
-                                       toJson(model, results, {.explained = true, .forDrawing = true}))) {
+    for (const char next :
+         fmt::format(R"({{"page":{},"check":{}}})", json.dump(-1, ' ', false, Json::error_handler_t::replace),
+                     toJson(model, results, {.explained = true, .forDrawing = true}))) {
         text += next == '<' ? std::string_view("\\u003c") : std::string_view(&next, 1);
     }
     return text;

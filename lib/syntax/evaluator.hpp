@@ -72,7 +72,8 @@ public:
     /// A label without parts has one, which is empty.
     void expand(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const;
     /// The same, and whether the label is that of a maybe-transition.
-    void expandModal(const Label& label, Scope& scope, const std::function<void(const std::string&, bool)>& visit) const;
+    void expandModal(const Label& label, Scope& scope,
+                     const std::function<void(const std::string&, bool)>& visit) const;
     /// The same as a list, for a caller that recurses.
     std::vector<std::pair<std::string, Scope>> instances(const Label& label, Scope scope) const;
     /// The same labels, without repeats.

@@ -252,7 +252,8 @@ void Input::recover(const InputError& error, Iterator resumeAt) {
         errors_.push_back(fresh);
     }
     if (errors_.size() == maxSyntaxErrors) {
-        errors_.push_back({Severity::Note, {fresh.position.file}, fmt::format("reading stops after {} errors", maxSyntaxErrors)});
+        errors_.push_back(
+            {Severity::Note, {fresh.position.file}, fmt::format("reading stops after {} errors", maxSyntaxErrors)});
     }
     if (errors_.size() > maxSyntaxErrors) {
         throwErrors();

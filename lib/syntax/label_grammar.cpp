@@ -33,9 +33,9 @@ const auto set_def = spanned(braces | upperName[named]);
 const auto index_def =
     spanned(token("[")[is(Kind::Index)] > -described("", &(name >> token(":")) >> name[named] >> token(":")) >
             (described("", braces) | (expression[bound] >> -(token("..") > expression[bound]))) > token("]"));
-const auto element_def =
-    spanned(described("an action label", (set[become] >> -(described("", token("\\")) > labelSet[subtract])) |
-                                             name[named] | (quoted[named] >> x3::eps[is(Kind::Quoted)]) | index[become]));
+const auto element_def = spanned(
+    described("an action label", (set[become] >> -(described("", token("\\")) > labelSet[subtract])) | name[named] |
+                                     (quoted[named] >> x3::eps[is(Kind::Quoted)]) | index[become]));
 
 // Traces spell `in[2]` as `in.2`.
 const auto digits_def = spanned(textOfKind(Token::Kind::Number, "")[named]);
@@ -46,7 +46,8 @@ BOOST_SPIRIT_DEFINE(set, index, element, digits)
 
 bool parseLabel(Input& input, Iterator& at, Label& result) {
     const auto parts = x3::rule<struct LabelId, Label>() =
-        spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part] | (adjacent >> token("?"))[markAsMaybe]));
+        spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part] |
+                                                    (adjacent >> token("?"))[markAsMaybe]));
     return run(input, at, nested(parts), result);
 }
 

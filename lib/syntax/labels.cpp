@@ -128,16 +128,20 @@ Domain Evaluator::domain(const LabelPart& part, const Scope& scope) const {
 }
 
 void Evaluator::expand(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const {
-    expandMarked(label, scope, [&](const std::string& member) { member.ends_with(maybeMark) ? visit(unmarked(member)) : visit(member); });
+    expandMarked(label, scope, [&](const std::string& member) {
+        member.ends_with(maybeMark) ? visit(unmarked(member)) : visit(member);
+    });
 }
 
-void Evaluator::expandModal(const Label& label, Scope& scope, const std::function<void(const std::string&, bool)>& visit) const {
+void Evaluator::expandModal(const Label& label, Scope& scope,
+                            const std::function<void(const std::string&, bool)>& visit) const {
     expandMarked(label, scope, [&](const std::string& member) {
         member.ends_with(maybeMark) ? visit(unmarked(member), true) : visit(member, false);
     });
 }
 
-void Evaluator::expandMarked(const Label& label, Scope& scope, const std::function<void(const std::string&)>& visit) const {
+void Evaluator::expandMarked(const Label& label, Scope& scope,
+                             const std::function<void(const std::string&)>& visit) const {
     if (label.parts.size() > maxNesting) {
         fail(label.span, fmt::format("this label has more than the limit of {} parts", maxNesting));
     }

@@ -88,7 +88,8 @@ TEST_F(CommandLine, TakesAValueForASwitch) {
 }
 
 TEST_F(CommandLine, LogsProgressInPlainLines) {
-    const Output output = shell("mkfifo slow.fsp; (sleep 1.5; cat p.fsp > slow.fsp) & \"$0\" check slow.fsp --progress");
+    const Output output =
+        shell("mkfifo slow.fsp; (sleep 1.5; cat p.fsp > slow.fsp) & \"$0\" check slow.fsp --progress");
     EXPECT_EQ(output.exitCode, 0);
     EXPECT_THAT(output.err, ::testing::StartsWith("[0 s] running check\n[1 s] "));
 }

@@ -11,15 +11,15 @@ const SourceText linkFile{"link-1.aut", "des (0, 3, 3)\n(0, SEND, 1)\n(1, i, 2)\
 TEST(Aut, IsAModelByItselfInWhichIIsInternal) {
     const Model model = Model::parse({linkFile});
     EXPECT_EQ(model.system(), "LINK_1");
-    const Model plain = loadFsp(R"(P = ("SEND" -> "RECV !""x, 1)"" !+2" -> P).)");
+    const Model plain = loadFsp(R"fsp(P = ("SEND" -> "RECV !""x, 1)"" !+2" -> P).)fsp");
     EXPECT_TRUE(compare(model, plain, Relation::Weak).equivalent);
     EXPECT_FALSE(compare(model, plain, Relation::Strong).equivalent);
 }
 
 TEST(Aut, HasLabelsThatQuotesCanName) {
-    const SourceText rest{"rest.fsp", R"(||S = LINK_1/{send/"SEND"}.
+    const SourceText rest{"rest.fsp", R"fsp(||S = LINK_1/{send/"SEND"}.
                                          assert ANSWERS = [](send -> <>"RECV !""x, 1)"" !+2")
-                                         assert SILENT = []!"RECV !""x, 1)"" !+2")"};
+                                         assert SILENT = []!"RECV !""x, 1)"" !+2")fsp"};
     const Model model = Model::parse({linkFile, rest});
     EXPECT_THAT(model.diagnostics(), ::testing::IsEmpty());
     const Results results = check(model, {.properties = {"ANSWERS", "SILENT"}});

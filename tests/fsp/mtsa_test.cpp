@@ -29,7 +29,7 @@ TEST(MaybeTransition, IsNamedByItsProcessStateAndAction) {
     EXPECT_EQ(decisionsIn("P = (a? -> P | a? -> Q[0] | b -> P), Q[i:0..0] = (c?[i] -> P | d.e? -> P)."),
               "P.a P.a#2 P.Q[0].c[0] P.Q[0].d.e");
     EXPECT_EQ(decisionsIn("set S = {a?, b} P = (S -> P | [x:S].c -> P)."), "P.a P.a.c");
-    EXPECT_EQ(decisionsIn("P = (\"who?\" -> P) + {a?}. UNUSED = (a? -> UNUSED)."), "");
+    EXPECT_EQ(decisionsIn("UNUSED = (a? -> UNUSED). P = (\"who?\" -> P) + {a?}."), "");
     const std::string copies = "P(N=1) = (a? -> P). ||S = (x:P || [2]:P(3)).";
     EXPECT_EQ(decisionsIn(copies), "x.P[1].a _[2].P[3].a");
     EXPECT_EQ(sizeOf(copies, {.assumptions = {"x.P[1].a && !_[2].P[3].a"}}), "1/1");

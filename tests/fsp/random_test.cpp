@@ -43,7 +43,8 @@ std::string departureIn(const RandomText& text, const std::string& partial) {
         const Model plain = loadFsp(withConstants(text, values.at("A"), values.at("B")));
         const Comparison comparison = compare(chosen, plain, Relation::Strong);
         if (!comparison.equivalent || !comparison.onlyInFirst.empty() || !comparison.onlyInSecond.empty()) {
-            return fmt::format("with {}, the behaviour or the alphabet differs. {}", assumption, comparison.explanation);
+            return fmt::format("with {}, the behaviour or the alphabet differs. {}", assumption,
+                               comparison.explanation);
         }
         const auto matches = [&](const DesignPattern& pattern) {
             return std::ranges::all_of(pattern, [&](const auto& allowed) {

@@ -56,7 +56,8 @@ Model buildLink() {
 }
 
 void useModels() {
-    const Model model = Model::load({"models/philosophers.fsp"}, {"", {{"N", 3}}, {"LEFT_FIRST[0]"}, {"[]rigid(1)"}, false});
+    const Model model =
+        Model::load({"models/philosophers.fsp"}, {"", {{"N", 3}}, {"LEFT_FIRST[0]"}, {"[]rigid(1)"}, false});
     expect(model.notation() == Notation::Fsp && model.system() == model.systems().back());
     expect(model.properties().back() == "ltl1" && model.threads().size() == 6 && model.protocols().empty());
     const Freedom freedom = findFreedom(model);
@@ -72,13 +73,21 @@ void useModels() {
     expect(lints.stoppedBecause.empty() && lints.found.at(0).kind == Lint::Kind::IdleDecision);
     expect(lints.found.at(0).subject == "D" && lints.found.at(0).diagnostic.position.file == "p.fsp");
     const Diagnostic note{Severity::Note, Position{"f", 1, 2}, "m", "ab", 2};
-    expect(toString(note) == "f:1:2: note: m\n    ab\n     ^\n" && InputError(std::vector{note}).diagnostics().size() == 1);
+    expect(toString(note) == "f:1:2: note: m\n    ab\n     ^\n" &&
+           InputError(std::vector{note}).diagnostics().size() == 1);
 }
 
 void useChecks() {
     const Model model = buildLink();
-    const CheckOptions options{{"deadlock"},     EngineKind::Auto,   std::nullopt, Encoding::OneHot, Steps::Parallel,
-                               Fairness::Choice, SatSolver::CaDiCaL, 1,            true};
+    const CheckOptions options{{"deadlock"},
+                               EngineKind::Auto,
+                               std::nullopt,
+                               Encoding::OneHot,
+                               Steps::Parallel,
+                               Fairness::Choice,
+                               SatSolver::CaDiCaL,
+                               1,
+                               true};
     const std::stop_source stop;
     const Control control{stop.get_token(), std::nullopt, std::size_t{4} << 30U, [](std::string_view) {}};
     std::string heard;
@@ -134,7 +143,8 @@ void useStateSpacesAndExports() {
         const Comparison comparison = compare(list, bits, relation);
         expect(comparison.equivalent && !comparison.trace && comparison.onlyInSecond.empty());
     }
-    for (const Format format : {Format::Fsp, Format::Dot, Format::Promela, Format::Aiger, Format::Dimacs, Format::Aut}) {
+    for (const Format format :
+         {Format::Fsp, Format::Dot, Format::Promela, Format::Aiger, Format::Dimacs, Format::Aut}) {
         expect(!exportModel(bits, {format}).text.empty());
     }
     const ExportOptions lifted{Format::Fsp, "", Fairness::Choice, {}, {}, {}, true, false, {}};

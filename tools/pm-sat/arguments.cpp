@@ -28,11 +28,12 @@ std::vector<Flag> flagsOf(const Command& command) {
                                    {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
                                    {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
     }
-    flags.insert(flags.end(), {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},
-                               {"--memory", Kind::Count, "MB", "stop at this much memory (default 4096)"},
-                               {"--strict", Kind::Switch, "", "treat warnings as errors"},
-                               {"--progress", Kind::Switch, "", "print a plain line on standard error every few seconds"},
-                               {"--json", Kind::Switch, "", "print one JSON document"}});
+    flags.insert(flags.end(),
+                 {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},
+                  {"--memory", Kind::Count, "MB", "stop at this much memory (default 4096)"},
+                  {"--strict", Kind::Switch, "", "treat warnings as errors"},
+                  {"--progress", Kind::Switch, "", "print a plain line on standard error every few seconds"},
+                  {"--json", Kind::Switch, "", "print one JSON document"}});
     return flags;
 }
 
@@ -100,7 +101,8 @@ std::optional<Arguments> parseArguments(int count, const char* const* words, con
         try {
             isOn = option->get_expected_max() > 0 || (option->count() > 0 && option->as<bool>());
         } catch (const CLI::ConversionError&) {
-            throw partialmodel::InputError(fmt::format("{} takes true or false, not '{}'", name, option->results().back()));
+            throw partialmodel::InputError(
+                fmt::format("{} takes true or false, not '{}'", name, option->results().back()));
         }
         arguments.values[name] = isOn ? option->results() : CLI::results_t();
     }

@@ -1,7 +1,7 @@
 #include "checking.hpp"
 #include "evidence.hpp"
-#include "result_text.hpp"
 #include "partial_results.hpp"
+#include "result_text.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/baseline.hpp>
@@ -122,13 +122,12 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     std::optional<CertificateDraft> draft;
     {
         PartialResults partial(model, options, invocation.control(), print,
-                        [&](const Results& settled) { return conclude(settled, std::nullopt); });
+                               [&](const Results& settled) { return conclude(settled, std::nullopt); });
         results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), partial.listener());
         printDiagnostics(results.clash);
         noteRedundancy(model, invocation);
         if (certifies) {
-            draft = gatherEvidence(model, results, invocation.text("--certificate"), options,
-                                            invocation.control());
+            draft = gatherEvidence(model, results, invocation.text("--certificate"), options, invocation.control());
         }
     }
     return conclude(results, draft);

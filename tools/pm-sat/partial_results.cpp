@@ -4,8 +4,8 @@ namespace pmsat {
 
 using namespace partialmodel;
 
-PartialResults::PartialResults(const Model& model, const CheckOptions& options, const Control& control, ResultListener onResult,
-                 Conclusion conclude)
+PartialResults::PartialResults(const Model& model, const CheckOptions& options, const Control& control,
+                               ResultListener onResult, Conclusion conclude)
     : onResult_(std::move(onResult)), handler_([=, this, conclude = std::move(conclude)] {
           // The control has expired by now, so this check only lists the properties, with the reason.
           return conclude(complete(check(model, options, control)));

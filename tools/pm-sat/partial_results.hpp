@@ -13,7 +13,7 @@ public:
 
     /// If the watchdog fires, `onResult` gets an Unknown for each property that is left, and `conclude` is called.
     PartialResults(const partialmodel::Model& model, const partialmodel::CheckOptions& options,
-            const partialmodel::Control& control, partialmodel::ResultListener onResult, Conclusion conclude);
+                   const partialmodel::Control& control, partialmodel::ResultListener onResult, Conclusion conclude);
 
     /// To be given to the check.
     partialmodel::ResultListener listener();

@@ -1,6 +1,6 @@
 #include "checking.hpp"
-#include "result_text.hpp"
 #include "partial_results.hpp"
+#include "result_text.hpp"
 #include "terminal.hpp"
 
 #include <partialmodel/json.hpp>

@@ -22,7 +22,8 @@ void watch(const std::stop_token& done, const partialmodel::Control& control,
     const auto staysArmedFor = [&](std::chrono::milliseconds time) {
         return !sleeper.wait_for(lock, done, time, [&] { return disarmed || done.stop_requested(); });
     };
-    while (!control.stop.stop_requested() && (!control.deadline || std::chrono::steady_clock::now() < *control.deadline)) {
+    while (!control.stop.stop_requested() &&
+           (!control.deadline || std::chrono::steady_clock::now() < *control.deadline)) {
         if (!staysArmedFor(pollInterval)) {
             return;
         }

@@ -20,7 +20,8 @@ private:
     std::jthread thread_;
 };
 
-/// While it lives, the watchdog calls this handler in place of `onExit`, on its own thread. Its end disarms the watchdog.
+/// While it lives, the watchdog calls this handler in place of `onExit`, on its own thread. Its end disarms the
+/// watchdog.
 class ExitHandler {
 public:
     explicit ExitHandler(std::function<ExitCode()> handler);

@@ -23,7 +23,8 @@ FspDeclarations::FspDeclarations(const Inputs& inputs) {
         std::vector<Diagnostic> repeated;
         trees_.push_back(fsp::parse(filesOf(data.model.sources, data.fileCount), repeated, inputs.budget()));
         for (const fsp::Declaration& declaration : trees_.back()) {
-            if (!std::holds_alternative<fsp::Ignored>(declaration.what) && !std::holds_alternative<fsp::Skipped>(declaration.what)) {
+            if (!std::holds_alternative<fsp::Ignored>(declaration.what) &&
+                !std::holds_alternative<fsp::Skipped>(declaration.what)) {
                 entries.push_back(
                     {input, &declaration, declaration.span,
                      fmt::format("{} {} {}", declaration.what.index(), primitiveIn(declaration) != nullptr,

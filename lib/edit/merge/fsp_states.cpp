@@ -103,6 +103,7 @@ model::PartialModel mergeNetworks(const Inputs& inputs) {
     for (const Overlay& overlaid : overlay(layers, Sharing::All, inputs.budget())) {
         merged.network.processes.push_back(processOf(overlaid, merged.network, inputs.budget()));
     }
+    merged.network.canFinish = std::ranges::any_of(merged.network.processes, &model::Process::mustFinish);
     return merged;
 }
 

@@ -67,7 +67,8 @@ struct Simplifier::Semantics {
     struct Connective {
         bool add(const Known& operand, Span where) {
             const bool decides = operand.is(!isAnd);
-            sum = decides ? Known{isAnd ? 0 : 1, true} : binary(sum, isAnd ? Operator::And : Operator::Or, operand, where);
+            sum = decides ? Known{isAnd ? 0 : 1, true}
+                          : binary(sum, isAnd ? Operator::And : Operator::Or, operand, where);
             return !decides;
         }
         Known result() const { return sum; }
