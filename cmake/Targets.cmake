@@ -1,27 +1,69 @@
-option(PARTIALMODEL_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
-option(PARTIALMODEL_UNITY "Compile each folder as one unit, which is several times as fast" ON)
+# A build with the tests is a developer's. Any other is made once, and should be quick.
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    set(for_development ON)
+    set(usual_units folder)
+else()
+    set(for_development OFF)
+    set(usual_units library)
+endif()
+option(PARTIALMODEL_WERROR "In a build with the tests, treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+set(PARTIALMODEL_UNITS "" CACHE STRING
+    "What is compiled as one unit: file, folder (usual with the tests) or library (usual without them)")
+set(partialmodel_units ${PARTIALMODEL_UNITS})
+if(NOT partialmodel_units)
+    set(partialmodel_units ${usual_units})
+endif()
 
-# The language level, warnings and private include path of every target in the project.
-function(partialmodel_configure target)
+# The language level, warnings and units of every target in the project.
+function(partialmodel_configure_client target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-                           $<$<BOOL:${PARTIALMODEL_WERROR}>:-Werror>)
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${PARTIALMODEL_UNITY} UNITY_BUILD_MODE GROUP)
+    if(for_development)
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                               $<$<BOOL:${PARTIALMODEL_WERROR}>:-Werror>)
+    endif()
+    if(NOT partialmodel_units STREQUAL "file")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    endif()
 endfunction()
 
-# Adds every C++ source file in the given folders to a target. Each folder is compiled as one unit, so the names that
-# its files keep to themselves must differ.
+# The same, for a target that may also include the library's private headers.
+function(partialmodel_configure target)
+    partialmodel_configure_client(${target})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+endfunction()
+
+# Adds every C++ source file in the given folders to a target. Most of the compiler's time goes into the templates of
+# the standard library, once in each unit, so fewer units build faster. In return, the names that files keep to
+# themselves must differ within a namespace.
 function(partialmodel_add_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
         target_sources(${target} PRIVATE ${sources})
-        # A grammar's rules have short names, which would clash.
-        list(FILTER sources EXCLUDE REGEX "(_grammar|/parse)\\.cpp$")
-        string(MAKE_C_IDENTIFIER ${folder} group)
-        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+        if(partialmodel_units STREQUAL "folder" AND NOT folder STREQUAL ".")
+            string(MAKE_C_IDENTIFIER ${folder} unit)
+        elseif(folder MATCHES "^(syntax|archface|fsp|features|api)$")
+            # Half of the core, so that two processors can share it.
+            set(unit front_ends)
+        else()
+            string(MAKE_C_IDENTIFIER ${target} unit)
+        endif()
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+        list(FILTER sources INCLUDE REGEX "_grammar\\.cpp$|/fsp/parse\\.cpp$")
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP grammars)
     endforeach()
+endfunction()
+
+# Compiles a target as the core is compiled, so that it can use the core's precompiled header.
+function(partialmodel_share_headers target)
+    target_compile_options(${target} PRIVATE -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition)
+    if(target STREQUAL "partialmodel")
+        target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+    else()
+        target_precompile_headers(${target} REUSE_FROM partialmodel)
+        # Loading and checking happen in the core. The rest gains little from the slower optimisations.
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
 endfunction()
 
 # An installed library, known to its users as partialmodel::NAME.
@@ -29,19 +71,15 @@ function(partialmodel_add_library target name)
     add_library(${target} STATIC)
     add_library(partialmodel::${name} ALIAS ${target})
     partialmodel_configure(${target})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
-                          VISIBILITY_INLINES_HIDDEN ON)
-    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    partialmodel_share_headers(${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${target} PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>
                           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-    if(target STREQUAL partialmodel)
-        target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
-    else()
-        target_precompile_headers(${target} REUSE_FROM partialmodel)
+    if(PARTIALMODEL_INSTALL)
+        install(TARGETS ${target} EXPORT partialmodelTargets)
     endif()
-    install(TARGETS ${target} EXPORT partialmodelTargets)
     set_property(GLOBAL APPEND PROPERTY PARTIALMODEL_LIBRARIES ${target})
 endfunction()
 

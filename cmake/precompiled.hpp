@@ -2,6 +2,8 @@
 
 #pragma once
 
+// Boost.Graph and the disjoint sets find `get` for pointers only if this comes before other parts of Boost.
+#include <boost/property_map/property_map.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

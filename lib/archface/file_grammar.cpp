@@ -6,6 +6,8 @@ namespace {
 
 using namespace syntax;
 
+namespace file_rules {
+
 constexpr Phrase<Member> member(parseMember);
 constexpr Phrase<Definition> definition(parseDefinition);
 
@@ -71,9 +73,11 @@ const auto file_def =
 
 BOOST_SPIRIT_DEFINE(requirement, parameter, component, connector, file)
 
+} // namespace file_rules
 } // namespace
 
 void parseFile(Input input, Tree& tree) {
+    using namespace file_rules;
     Iterator at = input.begin();
     if (!run(input, at, file, tree) || !run(input, at, endOfText, x3::unused)) {
         input.failOnMissed();

@@ -8,6 +8,8 @@ namespace {
 
 using namespace syntax;
 
+namespace java_rules {
+
 bool isModifier(std::string_view word) {
     constexpr std::array<std::string_view, 10> modifiers{"public", "protected",    "private", "abstract", "static",
                                                          "final",  "synchronized", "native",  "default",  "strictfp"};
@@ -82,13 +84,16 @@ const auto member_def =
 
 BOOST_SPIRIT_DEFINE(balanced, annotation, type, parameter, method, member)
 
+} // namespace java_rules
 } // namespace
 
 bool parseAnnotation(Input& input, Iterator& at, Annotation& result) {
+    using namespace java_rules;
     return run(input, at, annotation, result);
 }
 
 bool parseMember(Input& input, Iterator& at, Member& result) {
+    using namespace java_rules;
     return run(input, at, member, result);
 }
 

@@ -5,6 +5,9 @@ namespace partialmodel::archface {
 namespace {
 
 using namespace syntax;
+
+namespace step_rules {
+
 using Kind = Step::Kind;
 
 constexpr auto is(Kind kind) {
@@ -44,9 +47,11 @@ const auto definition_def = spanned(*described("", annotation[onto(&Definition::
 
 BOOST_SPIRIT_DEFINE(path, step, sequence, choice, definition)
 
+} // namespace step_rules
 } // namespace
 
 bool parseDefinition(Input& input, Iterator& at, Definition& result) {
+    using namespace step_rules;
     return run(input, at, definition, result);
 }
 

@@ -12,5 +12,5 @@ target_compile_definitions(partialmodel_conform INTERFACE
     "$<BUILD_INTERFACE:PARTIALMODEL_JAVA_HELPER=\"${PROJECT_BINARY_DIR}/share/${jar}\">"
     "$<INSTALL_INTERFACE:PARTIALMODEL_JAVA_HELPER=\"${installed_data}/${jar}\">")
 file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
-set_source_files_properties(helper.cpp PROPERTIES COMPILE_DEFINITIONS "HELPER_FROM_PROGRAM=\"${bin_to_data}/${jar}\"")
-set_source_files_properties(sarif.cpp PROPERTIES COMPILE_DEFINITIONS "PROJECT_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(partialmodel_conform PRIVATE "HELPER_FROM_PROGRAM=\"${bin_to_data}/${jar}\""
+                           "PROJECT_VERSION=\"${PROJECT_VERSION}\"")

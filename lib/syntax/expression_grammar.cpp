@@ -4,6 +4,7 @@
 
 namespace partialmodel::syntax {
 namespace {
+namespace expression_rules {
 
 using Kind = Expression::Kind;
 
@@ -130,13 +131,16 @@ auto chainFrom(Operator loosest) {
                unary[operand] >> *(&operatorFrom(loosest) >> joined[operand]) >> x3::eps[grouped];
 }
 
+} // namespace expression_rules
 } // namespace
 
 bool parseExpression(Input& input, Iterator& at, Expression& result) {
+    using namespace expression_rules;
     return run(input, at, chainFrom(Operator::Or), result);
 }
 
 bool parseArithmetic(Input& input, Iterator& at, Expression& result) {
+    using namespace expression_rules;
     return run(input, at, chainFrom(Operator::ShiftLeft), result);
 }
 

@@ -6,6 +6,7 @@
 
 /// Spirit X3 parsers for both grammars. Each skips the spaces and comments before it, so a grammar needs no skipper.
 /// Each notes what it missed, so an error reads well whether it comes from `>` or from `>>`. No word is reserved.
+/// All grammars are compiled as one unit, so each keeps its rules in a namespace of its own.
 ///
 ///     const x3::rule<struct WhenId, When> when;
 ///     const auto when_def = spanned(token("when") > expression[into(&When::guard)] > *label[onto(&When::labels)]);

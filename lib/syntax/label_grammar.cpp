@@ -2,6 +2,7 @@
 
 namespace partialmodel::syntax {
 namespace {
+namespace label_rules {
 
 using Kind = LabelPart::Kind;
 
@@ -42,9 +43,11 @@ const auto digits_def = spanned(textOfKind(Token::Kind::Number, "")[named]);
 
 BOOST_SPIRIT_DEFINE(set, index, element, digits)
 
+} // namespace label_rules
 } // namespace
 
 bool parseLabel(Input& input, Iterator& at, Label& result) {
+    using namespace label_rules;
     const auto parts = x3::rule<struct LabelId, Label>() =
         spanned(element[part] >> *described("", (token(".") >> (element[part] | digits[part])) | index[part] |
                                                     (adjacent >> token("?"))[markAsMaybe]));
@@ -52,11 +55,13 @@ bool parseLabel(Input& input, Iterator& at, Label& result) {
 }
 
 bool parseLabelSet(Input& input, Iterator& at, Label& result) {
+    using namespace label_rules;
     return run(input, at, x3::rule<struct LabelId, Label>() = spanned(described("a set of actions", set[part])),
                result);
 }
 
 bool parseIndices(Input& input, Iterator& at, Label& result) {
+    using namespace label_rules;
     return run(input, at, x3::rule<struct LabelId, Label>() = spanned(+index[part]), result);
 }
 

@@ -2,6 +2,7 @@
 
 namespace partialmodel::syntax {
 namespace {
+namespace ltl_rules {
 
 using Op = Ltl::Op;
 
@@ -44,9 +45,11 @@ const auto disjunction_def =
 
 BOOST_SPIRIT_DEFINE(unary, conjunction, binary, disjunction)
 
+} // namespace ltl_rules
 } // namespace
 
 bool parseLtl(Input& input, Iterator& at, Ltl& result) {
+    using namespace ltl_rules;
     return run(input, at, disjunction, result);
 }
 
@@ -63,7 +66,7 @@ bool parseAssert(Input& input, Iterator& at, AssertDefinition& result) {
     using Assert = AssertDefinition;
     const auto assertion = x3::rule<struct AssertId, Assert>() =
         spanned(upperName[into(&Assert::name)] > -indices[into(&Assert::indices)] >
-                -parameters[into(&Assert::parameters)] > token("=") > unary[into(&Assert::formula)] >
+                -parameters[into(&Assert::parameters)] > token("=") > ltl_rules::unary[into(&Assert::formula)] >
                 -described("", (token("+") > labelSet[into(&Assert::extension)]) |
                                    (&(token("&&") | token("->") | token("<->")) >>
                                     refuse("put brackets round a formula that has a binary operator"))));

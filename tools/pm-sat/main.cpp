@@ -47,7 +47,7 @@ ExitCode run(int count, const char* const* words) {
     // Until the arguments are known to be right, this is a guess.
     bool asJson = std::count(words, words + count, std::string_view("--json")) > 0;
     try {
-        std::optional<Arguments> arguments = parseArguments(count, words, VERSION);
+        std::optional<Arguments> arguments = parseArguments(count, words, PM_SAT_VERSION);
         if (!arguments) {
             return ExitCode::Success;
         }
