@@ -23,7 +23,8 @@ function(partialmodel_configure_client target)
                                $<$<BOOL:${PARTIALMODEL_WERROR}>:-Werror>)
     endif()
     if(NOT partialmodel_units STREQUAL "file")
-        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                              UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
     endif()
 endfunction()
 
@@ -62,7 +63,7 @@ function(partialmodel_share_headers target)
     else()
         target_precompile_headers(${target} REUSE_FROM partialmodel)
         # Loading and checking happen in the core. The rest gains little from the slower optimisations.
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
     endif()
 endfunction()
 

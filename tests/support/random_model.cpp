@@ -226,7 +226,10 @@ std::string describe(const PartialModel& model) {
 
 void forEachSeed(std::uint64_t usualCount, const std::function<void(std::uint64_t)>& test) {
     const std::uint64_t first = setting("PARTIALMODEL_SEED", 1);
-    const std::uint64_t end = first + setting("PARTIALMODEL_SEEDS", usualCount);
+    // Some tests also expect a rare case to turn up.
+    const std::uint64_t fewest = std::min<std::uint64_t>(usualCount, 40);
+    const std::uint64_t count = std::max(fewest, usualCount * setting("PARTIALMODEL_SEED_PERCENT", 100) / 100);
+    const std::uint64_t end = first + setting("PARTIALMODEL_SEEDS", count);
     for (std::uint64_t seed = first; seed < end && !::testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE(fmt::format("PARTIALMODEL_SEED={}", seed));
         EXPECT_NO_THROW(test(seed));

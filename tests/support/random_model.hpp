@@ -18,7 +18,8 @@ Model publish(model::PartialModel model);
 std::string describe(const model::PartialModel& model);
 
 /// Calls `test` with `usualCount` seeds, and stops at the first that fails. The environment variables
-/// PARTIALMODEL_SEED and PARTIALMODEL_SEEDS set the first seed and the count.
+/// PARTIALMODEL_SEED and PARTIALMODEL_SEEDS set the first seed and the count. PARTIALMODEL_SEED_PERCENT scales the
+/// usual count.
 void forEachSeed(std::uint64_t usualCount, const std::function<void(std::uint64_t)>& test);
 
 } // namespace partialmodel::testing
