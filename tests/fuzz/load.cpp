@@ -3,12 +3,20 @@
 #include <partialmodel/model.hpp>
 
 #include <cstdint>
+#include <cstdlib>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace partialmodel;
+    // The extension picks the parser.
+    static const char* const extension = std::getenv("FUZZ_EXTENSION");
+    static const std::string name = std::string("fuzz.") + (extension == nullptr ? "fsp" : extension);
+    std::vector<SourceText> texts{{name, std::string(data, data + size)}};
+    if (name == "fuzz.uvl" || name == "fuzz.dimacs") {
+        texts.push_back({"behaviour.fsp", "P = (a -> P)."});
+    }
     const Control control{.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100)};
     try {
-        Model::parse({{FILE_NAME, std::string(data, data + size)}}, {}, control);
+        Model::parse(texts, {}, control);
     } catch (const InputError& error) {
         toString(error.diagnostics().front());
     } catch (const Interrupted&) {
