@@ -2,7 +2,8 @@
 
 #pragma once
 
-// Boost.Graph and the disjoint sets find `get` for pointers only if this comes before other parts of Boost.
+// The disjoint sets find `get` for pointers only if they come before Boost.Graph, whose own `get` hides it.
+#include <boost/pending/disjoint_sets.hpp>
 #include <boost/property_map/property_map.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
