@@ -1,7 +1,7 @@
 // Evidence for verdicts, which can be checked without trusting the engines. Link partialmodel::certify.
 //
 //     const Model model = Model::load({"copier.arch"});
-//     certify(model, check(model), "proof");
+//     certify(model, check(model, {.keepEvidence = true}), "proof");
 //     const Verification verification = verify("proof");
 //     if (verification.refusal) {
 //         std::cout << *verification.refusal << '\n';
@@ -30,8 +30,9 @@ struct Evidence {
 /// not part of one. `certify` does this too, but calling it first saves a long check from being wasted.
 void prepareCertificateFolder(const std::filesystem::path& folder);
 
-/// Finds and checks evidence for what `check` or `explain` answered with these options, and writes it to the folder in
-/// place of any earlier certificate. A limit or a cancellation leaves a verdict unconfirmed. Throws `InputError`.
+/// Checks the evidence for what `check` or `explain` answered with these options, and writes it to the folder in place
+/// of any earlier certificate. A result that has no evidence is proved again. A limit or a cancellation leaves a
+/// verdict unconfirmed. Throws `InputError`.
 std::vector<Evidence> certify(const Model& model, const Results& results, const std::filesystem::path& folder,
                               const CheckOptions& options = {}, const Control& control = {});
 

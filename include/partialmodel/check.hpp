@@ -90,6 +90,9 @@ struct Statistics {
     double reductionSeconds = 0;
 };
 
+/// The engines' evidence for a result. Only `certify` can read it.
+struct Proof;
+
 struct Result {
     std::string property;
     Verdict verdict = Verdict::Unknown;
@@ -99,7 +102,7 @@ struct Result {
     bool assumesFairness = false;
     /// Why something is left open.
     std::string reason;
-    /// The engine that gave the last answer.
+    /// The method that settled the verdict: "static", "explicit", "walk", "bmc", "induction" or "ic3".
     std::string engine;
     /// Does the property hold in some design (Φ_M ∧ Φ_p), and does it fail in some (Φ_M ∧ ¬Φ_p)?
     Satisfiable holds = Satisfiable::Unknown;
@@ -110,6 +113,8 @@ struct Result {
     std::optional<Explanation> explanation;
     std::vector<Diagnostic> diagnostics;
     Statistics statistics;
+    /// With `CheckOptions::keepEvidence`.
+    std::shared_ptr<const Proof> proof;
 };
 
 struct Results {

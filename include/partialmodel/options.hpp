@@ -34,6 +34,8 @@ struct CheckOptions {
     unsigned threads = 0;
     /// Whether processes are minimised first.
     bool reduce = true;
+    /// Whether results keep their proofs' invariants, which spares `certify` a second proof.
+    bool keepEvidence = false;
 };
 
 } // namespace partialmodel

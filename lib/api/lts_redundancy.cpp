@@ -1,7 +1,7 @@
 #include <partialmodel/lts.hpp>
 
 #include "api/model_data.hpp"
-#include "lts/alike.hpp"
+#include "lts/bisimilar_states.hpp"
 #include "model/designs.hpp"
 
 #include <fmt/format.h>
@@ -48,7 +48,7 @@ Clarity clarityOf(std::string_view a, std::string_view b) {
 }
 
 std::optional<Diagnostic> diagnose(const model::Sources& sources, const model::Process& process, const Budget& budget) {
-    const lts::Classes alike = lts::alikeStates(process, budget);
+    const lts::Classes alike = lts::bisimilarStates(process, budget);
     if (alike.count + notableSurplus > process.states.size()) {
         return std::nullopt;
     }

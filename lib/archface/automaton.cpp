@@ -1,4 +1,5 @@
 #include "archface/automaton.hpp"
+#include "logic/reachability.hpp"
 
 #include <algorithm>
 #include <map>
@@ -11,7 +12,7 @@ namespace {
 using logic::DesignSet;
 using NodeId = Flow::NodeId;
 
-/// Spreads sets of designs along the edges of a graph until nothing changes.
+/// Reachability in one graph, from many sets of sources.
 class Spreader {
 public:
     struct Arc {
@@ -26,26 +27,15 @@ public:
     /// For each node that the sources lead to, the designs in which one does.
     Sets from(const std::vector<NodeId>& sources) {
         Sets reached;
-        std::set<std::pair<std::size_t, NodeId>> changed;
+        logic::Reachability flow(space_, reached, [&](NodeId node) { return rank_[node]; });
         for (const NodeId source : sources) {
-            reached[source] = logic::allDesigns;
-            changed.emplace(rank_[source], source);
+            flow.reach(source, logic::allDesigns);
         }
-        while (!changed.empty()) {
-            const NodeId node = changed.extract(changed.begin()).value().second;
-            const DesignSet here = reached[node];
+        flow.run([&](NodeId node, DesignSet here) {
             for (const Arc& arc : graph_[node]) {
-                space_.budget().tick(10);
-                const DesignSet passing = space_.both(here, arc.guard);
-                if (passing != logic::noDesigns) {
-                    DesignSet& there = reached.try_emplace(arc.to, logic::noDesigns).first->second;
-                    const DesignSet joined = space_.either(there, passing);
-                    if (std::exchange(there, joined) != joined) {
-                        changed.emplace(rank_[arc.to], arc.to);
-                    }
-                }
+                flow.reach(arc.to, space_.both(here, arc.guard));
             }
-        }
+        });
         return reached;
     }
 

@@ -123,7 +123,7 @@ void Lowering::build(syntax::Evaluator& evaluator, const LoadOptions& options) {
 }
 
 void Lowering::addStandardProperties(model::Consistency consistency) {
-    model::Progress progress;
+    model::Progress progress{.isOptional = true};
     for (const Architecture::Thread& thread : architecture.threads) {
         model::Progress::Goal goal{.name = thread.name,
                                    .actions = model.network.processes[thread.process].alphabet,

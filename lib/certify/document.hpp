@@ -54,8 +54,9 @@ struct Claim {
 
 struct Document {
     struct File {
+        /// The same as `relativePath`, but absolute in a certificate of version 0.1.0.
         std::string path;
-        /// From the certificate's folder, in case both have moved.
+        /// From the certificate's folder.
         std::string relativePath;
         std::string digest;
     };

@@ -41,7 +41,7 @@ void Circuit::addSteps(ProcessId id, logic::Scope& scope, std::vector<Formula>& 
     std::vector<StateId> sources;
     std::vector<Cases> allowed(process.alphabet.size());
     std::vector<Formula> choiceBits;
-    std::vector<std::pair<Formula, StateId>> alternatives;
+    std::vector<std::pair<Formula, Move>> alternatives;
 
     for (auto t = process.transitions.begin(); t != process.transitions.end();) {
         const StateId from = t->from;
@@ -49,8 +49,8 @@ void Circuit::addSteps(ProcessId id, logic::Scope& scope, std::vector<Formula>& 
         alternatives.clear();
         for (; t != process.transitions.end() && t->from == from && t->action == action; ++t) {
             scope.space().budget().tick(4);
-            if ((withErrors || t->to != errorState) && scope.simplify(t->guard) != logic::never) {
-                alternatives.emplace_back(scope.simplify(t->guard), t->to);
+            if ((withErrors || t->to != errorState) && allows(id, *t, scope) != logic::never) {
+                alternatives.emplace_back(allows(id, *t, scope), Move{id, t->to, t->effect});
             }
         }
         // Among several, the first whose choice bit is set is taken, or else the last.
@@ -62,10 +62,10 @@ void Circuit::addSteps(ProcessId id, logic::Scope& scope, std::vector<Formula>& 
             }
             const Formula chosen = isLast ? undecided : formulas.both(undecided, choiceBits[index]);
             undecided = isLast ? undecided : formulas.both(undecided, !choiceBits[index]);
-            const auto [guard, to] = alternatives[index];
+            const auto [guard, move] = alternatives[index];
             allowed[letter(id, action)].emplace_back(formulas.both(guard, chosen), from);
-            if (to != from && fires[action] != logic::never) {
-                changes_.push_back({action, {id, to}, formulas.all(std::array{fires[action], at(id, from), chosen})});
+            if ((move.to != from || move.effect != noEffect) && fires[action] != logic::never) {
+                changes_.push_back({action, move, formulas.all(std::array{fires[action], at(id, from), chosen})});
                 sources.push_back(from);
             }
         }
@@ -74,6 +74,9 @@ void Circuit::addSteps(ProcessId id, logic::Scope& scope, std::vector<Formula>& 
         rules.push_back(formulas.implies(fires[process.alphabet[index]], anyCase(id, std::move(allowed[index]))));
     }
     addLatches(id, std::span(changes_).subspan(firstChange), sources);
+    if (!process.variables.empty()) {
+        addVariableLatches(id, std::span(changes_).subspan(firstChange));
+    }
 }
 
 void Circuit::addLatches(ProcessId id, std::span<const Change> changes, std::span<const StateId> sources) {
@@ -103,6 +106,36 @@ void Circuit::addLatches(ProcessId id, std::span<const Change> changes, std::spa
     for (std::size_t bit = 0; bit < causes.size(); ++bit) {
         causes[bit].set.push_back(formulas.both(bits(id)[bit], !formulas.any(causes[bit].clear)));
         latches.push_back({bits(id)[bit], formulas.any(causes[bit].start), formulas.any(causes[bit].set)});
+    }
+}
+
+/// A process takes at most one transition in a step, so at most one effect applies.
+void Circuit::addVariableLatches(ProcessId id, std::span<const Change> changes) {
+    const Process& process = task().network().processes[id];
+    std::map<EffectId, std::vector<Formula>> uses;
+    for (const Change& change : changes) {
+        if (change.move.effect != noEffect && change.move.to != errorState) {
+            uses[change.move.effect].push_back(change.taken);
+        }
+    }
+    const std::vector<Bits>& now = variables(id);
+    std::vector<Bits> next = now;
+    for (const auto& [effect, ways] : uses) {
+        const Formula applies = formulas.any(ways);
+        const std::vector<Bits> after = valuesAfter(process.effect(effect), process.variables, now, formulas);
+        for (std::size_t index = 0; index < now.size(); ++index) {
+            for (std::size_t bit = 0; bit < now[index].size(); ++bit) {
+                if (after[index][bit] != now[index][bit]) {
+                    next[index][bit] = formulas.choose(applies, after[index][bit], next[index][bit]);
+                }
+            }
+        }
+    }
+    for (std::size_t index = 0; index < now.size(); ++index) {
+        for (std::size_t bit = 0; bit < now[index].size(); ++bit) {
+            const bool startsSet = (process.variables[index].initial >> bit & 1) != 0;
+            latches.push_back({now[index][bit], Formula::constant(startsSet), next[index][bit]});
+        }
     }
 }
 
@@ -163,8 +196,11 @@ void Circuit::appendFailingStep(const logic::Evaluation& truth, Run& run) const 
         for (const ProcessId id : participants[action]) {
             // A transition into ERROR sorts last.
             const auto offered = network.processes[id].leaving(state[id], action);
-            const auto isPresent = [&](const Transition& t) { return truth(t.guard); };
-            finalMoves.push_back({id, std::find_if(offered.rbegin(), offered.rend(), isPresent)->to});
+            const auto isPresent = [&](const Transition& t) {
+                return truth(t.guard) && truth(condition(id, t.effect));
+            };
+            const Transition& chosen = *std::find_if(offered.rbegin(), offered.rend(), isPresent);
+            finalMoves.push_back({id, chosen.to, chosen.effect});
         }
         run.append(action, finalMoves);
         return;

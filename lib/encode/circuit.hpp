@@ -43,6 +43,8 @@ public:
     Formula badLoop = logic::never;
     /// For a temporal task. The others have no step into ERROR.
     Formula inError = logic::never;
+    /// For a temporal task, the latches that say which nodes of its violation the next position must satisfy.
+    std::vector<std::pair<ltl::NodeId, Formula>> owed;
 
     Formula bad() { return formulas.either(badEnd, badLoop); }
     /// The steps that a violation takes after the bad state.
@@ -63,11 +65,12 @@ private:
 
     void addSteps(model::ProcessId id, logic::Scope& scope, std::vector<Formula>& rules);
     void addLatches(model::ProcessId id, std::span<const Change> changes, std::span<const model::StateId> sources);
+    void addVariableLatches(model::ProcessId id, std::span<const Change> changes);
     void addTableau(const ltl::Violation& violation, std::vector<Formula>& rules);
     void addLoopCheck(std::vector<Formula> acceptances);
     void appendFailingStep(const logic::Evaluation& truth, model::Run& run) const;
 
-    /// The transitions that change a state.
+    /// The transitions that change a location or have an effect.
     std::vector<Change> changes_;
     /// For a temporal task, whether the loop starts at this step.
     Formula startsLoop_ = logic::never;

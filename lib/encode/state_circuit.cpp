@@ -43,11 +43,18 @@ void StateCircuit::addProcess(ProcessId id, logic::Scope& scope) {
     std::ranges::generate(own.bits, [&] { return newBit(); });
     own.at = encodingOf(id).recognise(formulas, own.bits, process.states.size());
 
+    for (const ProcessVariable& variable : process.variables) {
+        std::ranges::generate(own.variables.emplace_back(variable.type.bits), [&] { return newBit(); });
+    }
+    for (const Effect& effect : process.effects) {
+        own.conditions.push_back(truthOf(effect.condition, process.variables, own.variables, formulas));
+    }
+
     std::vector<Cases> offering(process.alphabet.size());
     std::vector<Cases> failing(process.alphabet.size());
     for (const Transition& t : process.transitions) {
         scope.space().budget().tick(4);
-        if (const Formula guard = scope.simplify(t.guard); guard != logic::never) {
+        if (const Formula guard = allows(id, t, scope); guard != logic::never) {
             const std::size_t index = letter(id, t.action);
             offering[index].emplace_back(guard, t.from);
             if (t.to == errorState) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "encode/encodings.hpp"
+#include "encode/words.hpp"
 #include "logic/scope.hpp"
 
 namespace partialmodel::encode {
@@ -19,6 +20,7 @@ public:
     const Task& task() const { return task_; }
     const StateEncoding& encodingOf(model::ProcessId process) const;
 
+    /// The bits of a process's location.
     const std::vector<Formula>& bits(model::ProcessId process) const { return processes_[process].bits; }
     Formula at(model::ProcessId process, model::StateId state) const { return processes_[process].at[state]; }
     /// `states` must be ascending.
@@ -36,7 +38,7 @@ public:
     Formula deadlocked();
     Formula canFail();
 
-    /// The state that an assignment to the bits spells.
+    /// The locations that an assignment to the bits spells.
     std::vector<model::StateId> decode(const logic::Evaluation& truth) const;
 
 protected:
@@ -44,6 +46,14 @@ protected:
     using Cases = std::vector<std::pair<Formula, model::StateId>>;
     Formula anyCase(model::ProcessId process, Cases cases);
     std::size_t letter(model::ProcessId process, model::ActionId action) const;
+    const std::vector<Bits>& variables(model::ProcessId process) const { return processes_[process].variables; }
+    Formula condition(model::ProcessId process, model::EffectId effect) const {
+        return effect == model::noEffect ? logic::always : processes_[process].conditions[effect - 1];
+    }
+    /// That the design has a transition, and that its condition is true.
+    Formula allows(model::ProcessId process, const model::Transition& transition, logic::Scope& scope) {
+        return formulas.both(scope.simplify(transition.guard), condition(process, transition.effect));
+    }
 
 private:
     struct ProcessFormulas {
@@ -52,6 +62,9 @@ private:
         /// By position in the alphabet.
         std::vector<Formula> offers;
         std::vector<Formula> fails;
+        std::vector<Bits> variables;
+        /// In the order of the process's effects.
+        std::vector<Formula> conditions;
     };
 
     void addProcess(model::ProcessId id, logic::Scope& scope);

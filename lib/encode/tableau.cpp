@@ -75,11 +75,12 @@ void Circuit::addTableau(const ltl::Violation& violation, std::vector<Formula>& 
     }
 
     const std::vector<Formula> idleTruth = ltl::truthWhenIdle(violation, IdleLogic{*this});
-    std::vector<Formula> owed;
+    std::vector<Formula> debts;
     std::vector<Formula> paidByIdling;
     promise(violation.root);
     for (const auto& [id, promised] : promises) {
-        const Formula owes = owed.emplace_back(newBit());
+        const Formula owes = debts.emplace_back(newBit());
+        owed.emplace_back(id, owes);
         latches.push_back({owes, Formula::constant(id == violation.root), formulas.choose(moves, promised, owes)});
         rules.push_back(formulas.implies(formulas.both(moves, owes), holds[id]));
         paidByIdling.push_back(formulas.implies(owes, idleTruth[id]));
@@ -100,7 +101,7 @@ void Circuit::addTableau(const ltl::Violation& violation, std::vector<Formula>& 
     }
     const Formula stopped = formulas.either(inError, stuck());
     const Formula stopViolates = formulas.both(stopped, formulas.all(paidByIdling));
-    badEnd = formulas.either(!formulas.any(owed), stopViolates);
+    badEnd = formulas.either(!formulas.any(debts), stopViolates);
     if (violation.needsLoops()) {
         addLoopCheck(std::move(acceptances));
     }

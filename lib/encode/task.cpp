@@ -14,6 +14,11 @@ Task::Task(const model::Network& network, const model::Property& property, Check
     }
 }
 
+bool Task::wantsInvariant() const {
+    return options_.keepEvidence && progress() == nullptr && !(violation_ && violation_->needsLoops()) &&
+           !plain_->hasVariables();
+}
+
 bool Task::dependsOnFairness() const {
     return violation_ && violation_->needsLoops() && options_.fairness == Fairness::Choice;
 }

@@ -16,6 +16,8 @@ public:
 
     /// For a temporal property, it includes the observers of the fluents.
     const model::Network& network() const { return observed_ ? *observed_ : *plain_; }
+    /// The network that it was given.
+    const model::Network& plainNetwork() const { return *plain_; }
     const model::Property& property() const { return *property_; }
     /// Null unless the property is temporal.
     const ltl::Violation* violation() const { return violation_.get(); }
@@ -26,6 +28,8 @@ public:
     const model::Progress* progress() const { return property_->as<model::Progress>(); }
     /// Whether a violation can be a loop that fair choice rules out.
     bool dependsOnFairness() const;
+    /// Whether a proof should come with its inductive invariant: it is asked for, and a certificate can hold it.
+    bool wantsInvariant() const;
     /// What the options ask for, if the network and the property allow it.
     Steps steps() const { return steps_; }
 

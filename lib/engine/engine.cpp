@@ -2,22 +2,6 @@
 
 namespace partialmodel::engine {
 
-std::unique_ptr<Engine> makeEngine(const Context& context) {
-    switch (context.task.options().engine) {
-    case EngineKind::Bmc:
-        return makeBmc(context);
-    case EngineKind::Induction:
-        return makeInduction(context);
-    case EngineKind::Ic3:
-        return makeIc3(context);
-    case EngineKind::Explicit:
-        return makeExplicit(context);
-    case EngineKind::Auto:
-        break;
-    }
-    return makePortfolio(context);
-}
-
 void absorb(Statistics& total, const Statistics& part) {
     total.variables = std::max(total.variables, part.variables);
     total.clauses = std::max(total.clauses, part.clauses);
@@ -27,6 +11,14 @@ void absorb(Statistics& total, const Statistics& part) {
 
 Statistics sizeOf(const logic::ClauseSink& clauses, std::size_t depth) {
     return {static_cast<std::uint64_t>(clauses.variableCount()), clauses.clauseCount(), depth};
+}
+
+void attachInvariant(Answer& answer, const Task& task, const std::function<SharedInvariant()>& make) {
+    try {
+        answer.invariant = answer.kind == Answer::Kind::Proved && task.wantsInvariant() ? make() : nullptr;
+    } catch (const Interrupted&) {
+        answer.invariant.reset();
+    }
 }
 
 Answer searchFairly(const Task& task, const std::function<Answer(bool withLoops)>& search) {

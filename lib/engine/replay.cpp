@@ -69,7 +69,13 @@ const Progress::Goal* missedGoal(const Task& task, const Trace& trace, const Sim
 } // namespace
 
 std::optional<Violation> replay(const Task& task, const Trace& trace, logic::DesignSpace& space) {
-    Simulator simulator(task.network(), trace.design);
+    Simulator simulator(task.network(), space);
+    return replay(task, trace, simulator);
+}
+
+std::optional<Violation> replay(const Task& task, const Trace& trace, Simulator& simulator) {
+    logic::DesignSpace& space = simulator.space();
+    simulator.start(trace.design);
     Violation found{.start = simulator.state()};
     std::vector<ltl::Letter> word;
     const auto readLetter = [&](std::optional<ActionId> action) {
@@ -78,11 +84,11 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, logic::Des
             ltl::readLetter(*task.violation(), action, stateOf, word.emplace_back());
         }
     };
-    GlobalState atLoopStart;
+    std::vector<Word> atLoopStart;
     for (std::size_t step = 0; step < trace.run.size(); ++step) {
         space.budget().tick(16);
         if (trace.loopStart == step) {
-            atLoopStart = simulator.state();
+            atLoopStart = simulator.packed();
         }
         if (!simulator.take(trace.run[step])) {
             return std::nullopt;
@@ -90,7 +96,7 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, logic::Des
         readLetter(trace.run[step].action);
     }
     found.last = simulator.state();
-    if (trace.loopStart && atLoopStart != found.last) {
+    if (trace.loopStart && (atLoopStart != simulator.packed() || simulator.inError())) {
         return std::nullopt;
     }
     found.ending = trace.loopStart       ? Ending::Loop

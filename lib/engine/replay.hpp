@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "model/simulator.hpp"
 
 namespace partialmodel::engine {
 
@@ -31,5 +32,7 @@ struct Violation {
 /// Null unless the design allows the run, and the run violates the property. That a loop is fair, or lies in a terminal
 /// set, cannot be seen from the loop alone, and is taken on trust.
 std::optional<Violation> replay(const Task& task, const Trace& trace, logic::DesignSpace& space);
+/// The same with a simulator of the task's network, which it starts anew and leaves at the end of the run.
+std::optional<Violation> replay(const Task& task, const Trace& trace, model::Simulator& simulator);
 
 } // namespace partialmodel::engine

@@ -6,6 +6,7 @@
 #include "export/fsp.hpp"
 #include "export/json_string.hpp"
 #include "export/promela.hpp"
+#include "lts/compose.hpp"
 
 #include <partialmodel/export.hpp>
 
@@ -90,6 +91,13 @@ Exported exportQuestion(const Model& model, const ExportOptions& options, const 
 
 Exported exportModel(const Model& model, const ExportOptions& options, const Control& control) {
     refuseStrayOptions(options);
+    const bool listsTransitions =
+        options.format == Format::Fsp || options.format == Format::Dot || options.format == Format::Promela;
+    if (listsTransitions && model.data().model.network.hasVariables()) {
+        const auto unfolded = std::make_shared<Model::Data>(model.data());
+        unfolded->model.network = lts::withoutVariables(std::move(unfolded->model.network), Budget(control));
+        return exportModel(Model(unfolded), options, control);
+    }
     switch (options.format) {
     case Format::Fsp:
         return writeFsp(model.data().model, options, Budget(control));

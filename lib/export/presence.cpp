@@ -1,8 +1,8 @@
 #include "export/presence.hpp"
+#include "logic/reachability.hpp"
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace partialmodel::exporting {
 
@@ -24,26 +24,20 @@ Presence::Presence(const model::Process& process, logic::Scope& scope) : states(
         const DesignSet left = space.both(designs, scope.of(guard));
         return left == designs || scope.meets(left) ? left : noDesigns;
     };
-    // States are numbered roughly as they are reached, so taking the lowest first lets branches meet before going on.
-    std::set<model::StateId> pending;
-    const auto reach = [&](model::StateId state, DesignSet designs) {
-        if (state != model::errorState && !space.includes(states[state], designs)) {
-            states[state] = space.either(states[state], designs);
-            pending.insert(state);
-        }
-    };
+    logic::Reachability flow(space, states);
     for (const model::Start& start : process.starts) {
-        reach(start.state, starts.emplace_back(scope.of(start.guard)));
+        flow.reach(start.state, starts.emplace_back(scope.of(start.guard)));
     }
     transitions.resize(process.transitions.size(), noDesigns);
-    while (!pending.empty()) {
-        const model::StateId state = pending.extract(pending.begin()).value();
+    flow.run([&](model::StateId state, DesignSet here) {
         for (const model::Transition& transition : process.leaving(state)) {
-            const DesignSet designs = given(states[state], transition.guard);
+            const DesignSet designs = given(here, transition.guard);
             transitions[&transition - process.transitions.data()] = designs;
-            reach(transition.to, designs);
+            if (transition.to != model::errorState) {
+                flow.reach(transition.to, designs);
+            }
         }
-    }
+    });
     for (model::StateId state = 0; state < states.size(); ++state) {
         ends.push_back(given(states[state], process.states[state].finished));
     }

@@ -1,9 +1,9 @@
 #include "fsp/draft.hpp"
+#include "logic/reachability.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 
 namespace partialmodel::fsp {
 namespace {
@@ -18,27 +18,27 @@ bool reachesEnd(const Process& process, Context& context) {
     }
     logic::DesignSpace& space = context.space;
     std::vector<DesignSet> reached(process.states.size(), logic::noDesigns);
-    std::deque<StateId> pending;
+    logic::Reachability flow(space, reached, logic::byArrival());
     const auto reach = [&](StateId state, DesignSet designs) {
-        context.budget.tick();
         if (state != errorState && !space.includes(reached[state], designs)) {
-            reached[state] = space.either(reached[state], designs);
-            pending.push_back(state);
+            flow.reach(state, designs);
         }
     };
     for (const model::Start& start : process.starts) {
         reach(start.state, space.of(start.guard));
     }
-    for (; !pending.empty(); pending.pop_front()) {
-        const StateId state = pending.front();
-        if (space.both(reached[state], space.of(process.states[state].finished)) != logic::noDesigns) {
-            return true;
+    bool ends = false;
+    flow.run([&](StateId state, DesignSet designs) {
+        if (space.both(designs, space.of(process.states[state].finished)) != logic::noDesigns) {
+            ends = true;
+            flow.stop();
+            return;
         }
         for (const model::Transition& transition : process.leaving(state)) {
-            reach(transition.to, space.both(reached[state], space.of(transition.guard)));
+            reach(transition.to, space.both(designs, space.of(transition.guard)));
         }
-    }
-    return false;
+    });
+    return ends;
 }
 
 } // namespace
@@ -129,18 +129,16 @@ const Draft::Ways& Draft::landings(StateId entry) {
 Draft::Ways Draft::followGuardedJumps(StateId entry) {
     logic::DesignSpace& space = context_.space;
     std::map<StateId, DesignSet> reached{{entry, logic::allDesigns}};
-    for (std::deque<StateId> pending{entry}; !pending.empty(); pending.pop_front()) {
-        for (const model::Start& jump : jumps_[pending.front()]) {
-            context_.budget.tick(10);
-            const DesignSet designs = space.both(reached[pending.front()], space.of(jump.guard));
-            if (DesignSet& known = reached[jump.state]; !space.includes(known, designs)) {
-                known = space.either(known, designs);
-                if (!isPlain(jump.state)) {
-                    pending.push_back(jump.state);
-                }
+    logic::Reachability flow(space, reached, logic::byArrival());
+    flow.revisit(entry);
+    flow.run([&](StateId state, DesignSet there) {
+        for (const model::Start& jump : isPlain(state) ? std::span<const model::Start>() : jumps_[state]) {
+            const DesignSet designs = space.both(there, space.of(jump.guard));
+            if (!space.includes(reached[jump.state], designs)) {
+                flow.reach(jump.state, designs);
             }
         }
-    }
+    });
     Ways ways;
     DesignSet circling = logic::allDesigns;
     for (auto [state, designs] : reached) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logic/solver.hpp"
+#include "support/tuning.hpp"
 
 namespace partialmodel::logic {
 
@@ -26,7 +27,6 @@ std::unique_ptr<Backend> makeCadical(Workload workload);
 /// poll.
 std::unique_ptr<Solver> makeSolver(std::shared_ptr<Backend> backend, const Budget& budget);
 
-/// A formula is large from here on. Starting a thread then costs little beside the call.
-inline constexpr std::size_t clausesOfLargeFormula = 100'000;
+inline constexpr std::size_t clausesOfLargeFormula = usualTuning.solver.clausesOfLargeFormula;
 
 } // namespace partialmodel::logic

@@ -1,4 +1,5 @@
 #include "logic/backend.hpp"
+#include "support/tuning.hpp"
 
 #include <cryptominisat5/cryptominisat.h>
 
@@ -8,17 +9,11 @@
 namespace partialmodel::logic {
 namespace {
 
-/// The solver has no callback, so it runs for a number of conflicts at a time, and the budget is checked in between.
-/// Its own time limit is read too rarely where conflicts are slow.
-constexpr std::uint64_t firstConflicts = 256;
-constexpr auto usualSlice = std::chrono::milliseconds(40);
-constexpr double longestSlice = 0.2;
-constexpr std::size_t fewestClausesToProbe = 10'000;
-
+/// The solver has no callback, so it runs in slices, and the budget is checked in between.
 class CryptoMiniSat final : public Backend {
 public:
     explicit CryptoMiniSat(Workload workload)
-        : nextProbe_(workload == Workload::Structural ? fewestClausesToProbe : ~std::size_t{0}) {
+        : nextProbe_(workload == Workload::Structural ? usualTuning.solver.fewestClausesToProbe : ~std::size_t{0}) {
         solver_.set_no_simplify_at_startup();
         solver_.set_no_bva();
         solver_.set_sls(0);
@@ -44,9 +39,9 @@ public:
             nextProbe_ = clauses_ + clauses_ / 4;
             poll();
         }
-        for (std::uint64_t conflicts = firstConflicts;;) {
+        for (std::uint64_t conflicts = usualTuning.solver.firstConflicts;;) {
             const auto started = Budget::Clock::now();
-            solver_.set_max_time(longestSlice);
+            solver_.set_max_time(usualTuning.solver.longestSliceSeconds);
             solver_.set_max_confl(conflicts);
             const CMSat::lbool answer = solver_.solve(&convert(assumptions));
             if (answer == CMSat::l_False) {
@@ -56,7 +51,7 @@ public:
             if (answer != CMSat::l_Undef) {
                 return answer == CMSat::l_True;
             }
-            conflicts *= Budget::Clock::now() - started < usualSlice ? 2 : 1;
+            conflicts *= Budget::Clock::now() - started < usualTuning.solver.usualSlice ? 2 : 1;
             poll();
         }
     }

@@ -35,6 +35,8 @@ public:
     const std::vector<Edge>& step(State state, LetterId letter);
 
     bool isDeterministic(State state) const { return state == rejecting || !states_[state].members.empty(); }
+    /// The nodes that the next position must satisfy, in a state of the nondeterministic part.
+    const std::vector<NodeId>& obligations(State state) const { return states_[state].obligations; }
     /// Whether every continuation is a violation.
     bool isSatisfied(State state) const { return !isDeterministic(state) && states_[state].obligations.empty(); }
     /// The designs in which repeating this letter for ever is a violation.

@@ -1,11 +1,11 @@
 #include "lts/compose.hpp"
 
 #include "lts/set_table.hpp"
-#include "model/stepper.hpp"
+#include "model/interpreter.hpp"
+#include "model/state_search.hpp"
 
 #include <fmt/format.h>
 
-#include <deque>
 #include <tuple>
 #include <utility>
 
@@ -23,14 +23,16 @@ constexpr std::size_t mostNamedMembers = 6;
 class Composer {
 public:
     Composer(const model::Network& network, logic::Scope& scope, logic::Formulas& formulas)
-        : network_(network), scope_(scope), space_(scope.space()), formulas_(formulas), stepper_(network, scope),
-          store_(stepper_.words()) {}
+        : network_(network), scope_(scope), space_(scope.space()), formulas_(formulas), interpreter_(network, scope),
+          search_(space_, interpreter_.words(), model::StateSearch::Mode::AnyDepth), store_(search_.store()) {}
 
     bool explore(std::size_t sizeLimit) {
-        const auto fits = [&] { return steps_.size() + std::size_t{store_.size()} * stepper_.words() <= sizeLimit; };
+        const auto fits = [&] {
+            return steps_.size() + std::size_t{store_.size()} * interpreter_.words() <= sizeLimit;
+        };
         struct Overflow {};
         try {
-            stepper_.forEachStart(logic::allDesigns, [&](const model::Word* state, DesignSet designs) {
+            interpreter_.forEachStart(logic::allDesigns, [&](const model::Word* state, DesignSet designs) {
                 if (scope_.meets(designs)) {
                     starts_.emplace_back(add(state), designs);
                     reach(starts_.back().first, designs);
@@ -42,17 +44,17 @@ public:
         } catch (const Overflow&) {
             return false;
         }
-        for (; !waiting_.empty() && fits(); waiting_.pop_front()) {
-            const StateId state = waiting_.front();
-            nodes_[state].isWaiting = false;
-            if (!nodes_[state].isExpanded) {
-                expand(state);
-            }
-            for (const Step& step : stepsOf(state)) {
-                if (step.to != model::errorState) {
-                    reach(step.to, space_.both(nodes_[state].designs, step.guard));
+        while (!search_.finished() && fits()) {
+            search_.advance([&](const model::StateSearch::Arrival& arrival) {
+                if (!nodes_[arrival.state].isExpanded) {
+                    expand(arrival.state);
                 }
-            }
+                for (const Step& step : stepsOf(arrival.state)) {
+                    if (step.to != model::errorState) {
+                        reach(step.to, space_.both(search_.reached(arrival.state), step.guard));
+                    }
+                }
+            });
         }
         return fits();
     }
@@ -87,12 +89,10 @@ private:
         DesignSet guard;
     };
     struct Node {
-        DesignSet designs = noDesigns;
         StateId number = 0;
         std::uint32_t firstStep = 0;
         std::uint32_t stepCount = 0;
         bool isExpanded = false;
-        bool isWaiting = false;
     };
 
     std::span<Step> stepsOf(StateId state) {
@@ -107,27 +107,24 @@ private:
 
     void reach(StateId state, DesignSet designs) {
         space_.budget().tick();
-        Node& node = nodes_[state];
-        if (!scope_.meets(space_.minus(designs, node.designs))) {
+        const DesignSet known = search_.reached(state);
+        if (!scope_.meets(space_.minus(designs, known))) {
             return;
         }
-        if (node.designs == noDesigns) {
-            node.number = static_cast<StateId>(reached_.size());
+        if (known == noDesigns) {
+            nodes_[state].number = static_cast<StateId>(reached_.size());
             reached_.push_back(state);
         }
-        node.designs = space_.either(node.designs, designs);
-        if (!std::exchange(node.isWaiting, true)) {
-            waiting_.push_back(state);
-        }
+        search_.arrive(state, designs);
     }
 
     void expand(StateId state) {
-        const auto successors = stepper_.expand(store_[state], logic::allDesigns);
+        const auto successors = interpreter_.expand(store_[state], logic::allDesigns);
         nodes_[state].firstStep = static_cast<std::uint32_t>(steps_.size());
         nodes_[state].stepCount = static_cast<std::uint32_t>(successors.size());
         nodes_[state].isExpanded = true;
         for (std::size_t at = 0; at < successors.size(); ++at) {
-            const StateId to = successors[at].failing ? model::errorState : add(stepper_.target(at));
+            const StateId to = successors[at].failing ? model::errorState : add(interpreter_.target(at));
             steps_.push_back({successors[at].action, to, successors[at].designs});
         }
     }
@@ -142,7 +139,7 @@ private:
 
     /// A guard needs to be right only in the designs that reach its state.
     logic::Formula guardAt(StateId state, DesignSet guard) {
-        const DesignSet here = nodes_[state].designs;
+        const DesignSet here = search_.reached(state);
         if (!scope_.meets(space_.both(here, guard))) {
             return logic::never;
         }
@@ -150,7 +147,7 @@ private:
     }
 
     void addState(StateId state, Product& result) {
-        const DesignSet done = stepper_.finished(store_[state]);
+        const DesignSet done = interpreter_.finished(store_[state]);
         DesignSet finished = done;
         const std::span<Step> steps = stepsOf(state);
         space_.budget().tick(network_.processes.size() + 4 * steps.size());
@@ -170,7 +167,7 @@ private:
         }
         result.process.states.push_back({.finished = guardAt(state, finished)});
         for (model::ProcessId member = 0; member < network_.processes.size(); ++member) {
-            result.locals.push_back(stepper_.local(store_[state], member));
+            result.locals.push_back(interpreter_.local(store_[state], member));
         }
     }
 
@@ -178,13 +175,13 @@ private:
     logic::Scope& scope_;
     logic::DesignSpace& space_;
     logic::Formulas& formulas_;
-    model::Stepper stepper_;
-    model::StateStore store_;
+    model::Interpreter interpreter_;
+    model::StateSearch search_;
+    model::StateStore& store_;
     std::vector<Node> nodes_;
     std::vector<Step> steps_;
     std::vector<std::pair<StateId, DesignSet>> starts_;
     std::vector<StateId> reached_;
-    std::deque<StateId> waiting_;
     std::unordered_map<DesignSet, logic::Formula> formulaOf_;
 };
 
@@ -233,6 +230,25 @@ model::Process compose(const model::Network& network, logic::Formulas& formulas,
     whole->process.mustFinish = std::ranges::any_of(
         whole->process.states, [](const model::LocalState& state) { return state.finished != logic::never; });
     return std::move(whole->process);
+}
+
+model::Network withoutVariables(model::Network network, const Budget& budget) {
+    // Alone and without priority, a process offers all that it does in the network. It keeps its ENDs if it must
+    // finish.
+    model::Network alone{.actions = std::vector<model::Action>(network.actions.size()), .canFinish = true};
+    for (model::Process& process : network.processes) {
+        if (!process.variables.empty()) {
+            alone.processes = {process};
+            alone.processes[0].mustFinish = true;
+            model::Process unfolded = compose(alone, network.formulas, budget);
+            process.states = std::move(unfolded.states);
+            process.starts = std::move(unfolded.starts);
+            process.transitions = std::move(unfolded.transitions);
+            process.variables.clear();
+            process.effects.clear();
+        }
+    }
+    return network;
 }
 
 } // namespace partialmodel::lts

@@ -16,6 +16,10 @@ model::Process compose(const model::Network& network, logic::Formulas& formulas,
 /// it.
 model::Process compose(const model::Network& network, logic::Formulas& formulas, logic::Scope& scope);
 
+/// The same network with a location for each reachable value of a process's variables, for notations that have none.
+/// Throws `TooLarge`.
+model::Network withoutVariables(model::Network network, const Budget& budget);
+
 struct Product {
     /// Its states have no names, and nothing in it has a place in the source.
     model::Process process;

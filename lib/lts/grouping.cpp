@@ -1,6 +1,6 @@
 #include "lts/grouping.hpp"
 
-#include "lts/alike.hpp"
+#include "lts/bisimilar_states.hpp"
 #include "lts/bisimulation.hpp"
 #include "lts/view.hpp"
 

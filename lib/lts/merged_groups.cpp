@@ -11,21 +11,14 @@ namespace {
 
 using model::ActionId;
 
-/// The most parts that are composed at once.
-constexpr std::size_t mostMembers = 16;
-/// The states and transitions that a product may have beyond twice those of its members.
-constexpr std::size_t productAllowance = 200'000;
-/// A group is kept if minimising leaves at most this share of its states.
-constexpr double worthwhileShare = 0.9;
-
 /// About how often a budget calls its hook.
 constexpr std::size_t workBetweenHooks = 4096;
 
 /// Each action proposes the parts that have it, for composing them hides it. The smallest proposals go first.
 class Grouper {
 public:
-    Grouper(Grouping& grouping, logic::Scope& scope, logic::Formulas& formulas)
-        : grouping_(grouping), scope_(scope), budget_(scope.space().budget()), formulas_(formulas),
+    Grouper(Grouping& grouping, logic::Scope& scope, logic::Formulas& formulas, const Tuning::Groups& tuning)
+        : tuning_(tuning), grouping_(grouping), scope_(scope), budget_(scope.space().budget()), formulas_(formulas),
           owners_(grouping.original->participants()), isDead_(owners_.size()), localOf_(owners_.size()),
           isMerged_(grouping.size()) {}
 
@@ -47,7 +40,7 @@ public:
 private:
     void propose(const std::vector<PartId>& members) {
         budget_.tick(16);
-        if (members.empty() || members.size() > mostMembers || !proposed_.insert(members).second) {
+        if (members.empty() || members.size() > tuning_.mostMembers || !proposed_.insert(members).second) {
             return;
         }
         double bits = 0;
@@ -87,7 +80,7 @@ private:
     std::optional<Group> merge(const std::vector<PartId>& members) {
         Group group{.members = members};
         std::vector<ActionId> alphabet;
-        std::size_t sizeLimit = productAllowance;
+        std::size_t sizeLimit = tuning_.productAllowance;
         for (const PartId member : members) {
             const model::Process& process = grouping_.process(member);
             alphabet.insert(alphabet.end(), process.alphabet.begin(), process.alphabet.end());
@@ -138,6 +131,7 @@ private:
         }
     }
 
+    const Tuning::Groups& tuning_;
     Grouping& grouping_;
     logic::Scope& scope_;
     const Budget& budget_;
@@ -154,7 +148,7 @@ private:
 };
 
 /// The outermost groups that shrank, and the processes in none of them.
-std::vector<PartId> partsToKeep(const Grouping& grouping) {
+std::vector<PartId> partsToKeep(const Grouping& grouping, double worthwhileShare) {
     std::vector<PartId> kept;
     std::vector<bool> isCovered(grouping.size());
     for (PartId part = grouping.size(); part-- > 0;) {
@@ -178,34 +172,33 @@ std::vector<PartId> partsToKeep(const Grouping& grouping) {
 } // namespace
 
 bool allowsGroups(const model::Network& network, const model::Property& property) {
-    return !network.hasPriority() &&
+    return !network.hasPriority() && !network.hasVariables() &&
            (property.as<model::DeadlockFreedom>() != nullptr || property.as<model::Safety>() != nullptr);
 }
 
 MergedGroups::MergedGroups(const model::Network& original, const logic::Scope& scope, const Budget& budget,
-                           std::optional<std::size_t> workLimit)
+                           const Tuning::Groups& tuning)
     : original_(&original) {
     if (original.hasPriority()) {
         throw std::logic_error("a network with priority cannot be minimised in parts");
     }
     model::Network smaller{original.formulas, original.actions, {}, original.canFinish};
     Grouping grouping{&original};
-    const std::size_t work = workLimit.value_or(usualWork + usualWorkPerProcess * original.processes.size());
     struct WorkDone {};
     try {
-        const Budget limited = budget.withHook([left = std::make_shared<std::size_t>(work / workBetweenHooks)] {
+        const Budget limited = budget.withHook([left = std::make_shared<std::size_t>(tuning.work / workBetweenHooks)] {
             if ((*left)-- == 0) {
                 throw WorkDone();
             }
         });
         logic::DesignSpace space(smaller.formulas, scope.space().order(), limited);
         logic::Scope within(space, space.copy(scope.space(), scope.designs()));
-        Grouper(grouping, within, smaller.formulas).run();
+        Grouper(grouping, within, smaller.formulas, tuning).run();
     } catch (const WorkDone&) {
         budget.check();
     }
 
-    grouping.kept = partsToKeep(grouping);
+    grouping.kept = partsToKeep(grouping, tuning.worthwhileShare);
     if (grouping.kept.empty() || !grouping.isGroup(grouping.kept.back())) {
         return;
     }

@@ -1,5 +1,6 @@
-#include "lts/alike.hpp"
+#include "lts/bisimilar_states.hpp"
 #include "lts/reduce.hpp"
+#include "model/simulator.hpp"
 
 #include <fmt/format.h>
 
@@ -12,14 +13,14 @@ MergedStates::MergedStates(const model::Network& original, const Budget& budget,
     for (model::ProcessId id = 0; id < original.processes.size(); ++id) {
         const model::Process& process = original.processes[id];
         const std::optional<model::Process> simple = scope != nullptr ? simplified(process, *scope) : std::nullopt;
-        Classes alike = alikeStates(simple ? *simple : process, budget);
-        if (alike.count < process.states.size()) {
+        Classes classes = bisimilarStates(simple ? *simple : process, budget);
+        if (classes.count < process.states.size()) {
             if (!smaller_) {
                 smaller_ = {original.formulas, original.actions, std::vector<model::Process>(classOf_.size()),
                             original.canFinish};
             }
-            smaller_->processes[id] = merged(process, alike, smaller_->formulas);
-            classOf_[id] = std::move(alike.of);
+            smaller_->processes[id] = merged(process, classes, smaller_->formulas);
+            classOf_[id] = std::move(classes.of);
         }
     }
     for (model::ProcessId id = 0; smaller_ && id < original.processes.size(); ++id) {
@@ -33,9 +34,14 @@ MergedStates::MergedStates(const model::Network& original, const Budget& budget,
 class MergedStates::Follower {
 public:
     Follower(const MergedStates& merged, const logic::Valuation& design, const Budget& budget)
-        : merged_(merged), budget_(budget), simulator_(*merged.original_, design) {}
+        : merged_(merged), budget_(budget), space_(merged.original_->formulas, {}, budget),
+          simulator_(*merged.original_, space_) {
+        simulator_.start(design);
+    }
 
     const model::GlobalState& state() const { return simulator_.state(); }
+
+    const std::vector<model::Word>& packed() const { return simulator_.packed(); }
 
     void follow(const model::Run& run, std::size_t from, std::size_t to, model::Run& lifted) {
         for (std::size_t at = from; at < to; ++at) {
@@ -74,6 +80,7 @@ private:
 
     const MergedStates& merged_;
     const Budget& budget_;
+    logic::DesignSpace space_;
     model::Simulator simulator_;
     std::vector<model::Move> moves_;
 };
@@ -95,8 +102,8 @@ Lasso MergedStates::lift(const Lasso& lasso, const logic::Valuation& design, con
     Lasso lifted;
     follower.follow(lasso.run, 0, lasso.loopStart, lifted.run);
     // Each round's start decides the next one's, so the starts come round in the end.
-    std::map<model::GlobalState, std::size_t> starts;
-    while (starts.emplace(follower.state(), lifted.run.size()).second) {
+    std::map<std::vector<model::Word>, std::size_t> starts;
+    while (starts.emplace(follower.packed(), lifted.run.size()).second) {
         if (lifted.run.size() > maxUnrolledSteps) {
             throw TooLarge(fmt::format("a counterexample's loop does not close within the limit of {} steps; "
                                        "try without reduction",
@@ -104,7 +111,7 @@ Lasso MergedStates::lift(const Lasso& lasso, const logic::Valuation& design, con
         }
         follower.follow(lasso.run, lasso.loopStart, lasso.run.size(), lifted.run);
     }
-    lifted.loopStart = starts.at(follower.state());
+    lifted.loopStart = starts.at(follower.packed());
     return lifted;
 }
 

@@ -1,7 +1,7 @@
 #include "lts/operators.hpp"
 
 #include "logic/design_space.hpp"
-#include "lts/alike.hpp"
+#include "lts/bisimilar_states.hpp"
 #include "lts/view.hpp"
 
 #include <fmt/format.h>
@@ -130,7 +130,7 @@ model::Process apply(Operator op, const model::Process& process, const Hiding& h
     result.mustFinish = std::ranges::count(result.states, logic::always, &model::LocalState::finished) != 0;
     // The cases share what they have in common. A result of `deterministic` need not be minimal, and must stay so.
     if (cases.size() > 1 && op != Operator::Deterministic) {
-        return merged(result, alikeStates(result, budget), formulas);
+        return merged(result, bisimilarStates(result, budget), formulas);
     }
     return result;
 }

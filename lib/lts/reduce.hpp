@@ -4,6 +4,7 @@
 #include "lts/lts.hpp"
 #include "model/property.hpp"
 #include "model/run.hpp"
+#include "support/tuning.hpp"
 
 /// Smaller networks that have the same verdicts. In both kinds, every action and formula of the original keeps its
 /// number and its meaning. The original must outlive its reduction.
@@ -29,7 +30,10 @@ public:
     /// The original itself, if nothing shrank.
     const model::Network& network() const { return smaller_ ? *smaller_ : *original_; }
 
-    /// A run of the original with the same actions, through states that behave alike.
+    /// The state that stands for each state of a process of the original. Empty if the process is unchanged.
+    std::span<const State> classes(model::ProcessId process) const { return classOf_[process]; }
+
+    /// A run of the original with the same actions, through bisimilar states.
     model::Run lift(const model::Run& run, const logic::Valuation& design, const Budget& budget) const;
     /// The same, with the loop repeated until it closes in the original. Throws `TooLarge`.
     Lasso lift(const Lasso& lasso, const logic::Valuation& design, const Budget& budget) const;
@@ -53,14 +57,10 @@ bool allowsGroups(const model::Network& network, const model::Property& property
 /// the original, and so is ERROR. Nothing else is kept.
 class MergedGroups {
 public:
-    /// In the units of `Budget::tick`: under a second, and a little more for each process.
-    static constexpr std::size_t usualWork = 20'000'000;
-    static constexpr std::size_t usualWorkPerProcess = 5'000;
-
     /// `scope` reads the original's formulas, and is not kept. The network must have no priority. When the work
     /// limit is reached, what has been merged is kept.
     MergedGroups(const model::Network& original, const logic::Scope& scope, const Budget& budget,
-                 std::optional<std::size_t> workLimit = std::nullopt);
+                 const Tuning::Groups& tuning = {});
 
     bool shrank() const { return smaller_.has_value(); }
     /// The original itself, if nothing shrank.

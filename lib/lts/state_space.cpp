@@ -2,7 +2,8 @@
 
 #include "lts/minimal.hpp"
 #include "lts/set_table.hpp"
-#include "model/stepper.hpp"
+#include "model/interpreter.hpp"
+#include "model/state_search.hpp"
 
 #include <fmt/format.h>
 
@@ -11,76 +12,85 @@ namespace {
 
 constexpr std::size_t mostNamedDecisions = 20;
 
-class Explorer {
+/// Numbers the states that the search finds, with all ENDs as one, and ERROR as one more.
+class Numbering {
 public:
-    Explorer(const model::Network& network, logic::Scope& scope, Labels& labels)
-        : budget_(scope.space().budget()), stepper_(network, scope), store_(stepper_.words()) {
+    Numbering(const model::Network& network, logic::Scope& scope, Labels& labels,
+              const std::function<void(std::span<const Edge>)>& visit)
+        : budget_(scope.space().budget()), visit_(visit), interpreter_(network, scope),
+          search_(scope.space(), interpreter_.words(), model::StateSearch::Mode::OneDesign), store_(search_.store()) {
         for (const model::Action& action : network.actions) {
             labelOf_.push_back(labels.of(action));
         }
-        stepper_.forEachStart(logic::allDesigns,
-                              [&](const model::Word* state, logic::DesignSet) { store_.add(state); });
-        numberOf(0);
     }
 
-    void run(const std::function<void(std::span<const Edge>)>& visit) {
-        for (State state = 0; state < stored_.size(); ++state) {
-            edges_.clear();
-            if (state == end_ || state == error_) {
-                edges_.push_back({state == end_ ? endMark : errorMark, state});
-            } else {
-                expand(state);
-            }
-            visit(edges_);
-            if (state % 4096 == 0) {
-                budget_.report([&] { return fmt::format("{} states", state); });
-            }
+    void run() {
+        interpreter_.forEachStart(logic::allDesigns,
+                                  [&](const model::Word* state, logic::DesignSet all) { search_.arrive(state, all); });
+        numberOf(0);
+        for (visitMarks(); !search_.finished(); visitMarks()) {
+            search_.advance([&](const model::StateSearch::Arrival& arrival) {
+                if (numbers_[arrival.state] != end_) {
+                    expand(arrival.state);
+                }
+            });
         }
     }
 
 private:
-    void expand(State state) {
-        const auto successors = stepper_.expand(store_[stored_[state]], logic::allDesigns);
-        hashes_.clear();
-        for (std::size_t at = 0; at < successors.size(); ++at) {
-            store_.prefetch(hashes_.emplace_back(store_.hash(stepper_.target(at))));
+    /// END and ERROR are visited when their numbers come up.
+    void visitMarks() {
+        for (; visited_ == end_ || visited_ == error_; ++visited_) {
+            visit_(std::array{Edge{visited_ == end_ ? endMark : errorMark, visited_}});
         }
-        for (std::size_t at = 0; at < successors.size(); ++at) {
-            const State index = successors[at].failing ? noState : store_.add(stepper_.target(at), hashes_[at]).index;
-            edges_.push_back({labelOf_[successors[at].action], index});
-        }
-        for (Edge& edge : edges_) {
-            edge.to = edge.to == noState ? numberOnce(error_, noState) : numberOf(edge.to);
-        }
-        makeSet(edges_);
     }
 
-    /// Must meet the stored states in their order. It may use the stepper.
+    void expand(std::uint32_t stored) {
+        const auto successors = interpreter_.expand(store_[stored], logic::allDesigns);
+        hashes_.clear();
+        edges_.clear();
+        for (std::size_t at = 0; at < successors.size(); ++at) {
+            store_.prefetch(hashes_.emplace_back(store_.hash(interpreter_.target(at))));
+        }
+        for (std::size_t at = 0; at < successors.size(); ++at) {
+            edges_.push_back({labelOf_[successors[at].action], noState});
+            if (!successors[at].failing) {
+                edges_.back().to = store_.add(interpreter_.target(at), hashes_[at]).index;
+                search_.arrive(edges_.back().to, logic::allDesigns);
+            }
+        }
+        for (Edge& edge : edges_) {
+            edge.to = edge.to == noState ? numberOnce(error_) : numberOf(edge.to);
+        }
+        makeSet(edges_);
+        visit_(edges_);
+        if (visited_++ % 4096 == 0) {
+            budget_.report([&] { return fmt::format("{} states", visited_); });
+        }
+    }
+
+    /// Must meet the stored states in their order. It may use the interpreter.
     State numberOf(std::uint32_t index) {
         if (index == numbers_.size()) {
-            const bool isEnd = stepper_.finished(store_[index]) != logic::noDesigns &&
-                               stepper_.expand(store_[index], logic::allDesigns).empty();
-            State fresh = noState;
-            numbers_.push_back(numberOnce(isEnd ? end_ : fresh, index));
+            const bool isEnd = interpreter_.finished(store_[index]) != logic::noDesigns &&
+                               interpreter_.expand(store_[index], logic::allDesigns).empty();
+            numbers_.push_back(isEnd ? numberOnce(end_) : numbered_++);
         }
         return numbers_[index];
     }
 
-    State numberOnce(State& number, std::uint32_t index) {
-        if (number == noState) {
-            number = static_cast<State>(stored_.size());
-            stored_.push_back(index);
-        }
-        return number;
-    }
+    State numberOnce(State& number) { return number = number == noState ? numbered_++ : number; }
 
     const Budget& budget_;
-    model::Stepper stepper_;
-    model::StateStore store_;
+    const std::function<void(std::span<const Edge>)>& visit_;
+    model::Interpreter interpreter_;
+    model::StateSearch search_;
+    model::StateStore& store_;
     std::vector<Label> labelOf_;
-    /// From a state's number to its index in the store, and back.
-    std::vector<std::uint32_t> stored_;
+    /// By index in the store.
     std::vector<State> numbers_;
+    State numbered_ = 0;
+    State visited_ = 0;
     State end_ = noState;
     State error_ = noState;
     std::vector<std::uint64_t> hashes_;
@@ -144,7 +154,7 @@ void explore(const model::Network& network, const logic::Valuation& design, Labe
              const std::function<void(std::span<const Edge>)>& visit) {
     logic::DesignSpace space(network.formulas, model::decisionOrder(network), budget);
     logic::Scope scope(space, space.only(design));
-    Explorer(network, scope, labels).run(visit);
+    Numbering(network, scope, labels, visit).run();
 }
 
 Lts stateSpace(const model::Network& network, model::Modifier modifier, const logic::Valuation& design, Labels& labels,

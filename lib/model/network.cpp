@@ -8,7 +8,7 @@ namespace partialmodel::model {
 namespace {
 
 auto orderOf(const Transition& transition) {
-    return std::tuple(transition.from, transition.action, transition.to);
+    return std::tuple(transition.from, transition.action, transition.to, transition.effect);
 }
 
 void require(bool promise, const std::string& subject, const char* fault) {
@@ -34,6 +34,10 @@ std::span<const Transition> Process::leaving(StateId state, ActionId action) con
 
 bool Network::hasPriority() const {
     return std::ranges::any_of(actions, &Action::urgent) && !std::ranges::all_of(actions, &Action::urgent);
+}
+
+bool Network::hasVariables() const {
+    return std::ranges::any_of(processes, [](const Process& process) { return !process.variables.empty(); });
 }
 
 std::vector<std::vector<ProcessId>> Network::participants() const {
@@ -82,6 +86,10 @@ void validate(const Network& network) {
         for (const ActionId action : process.alphabet) {
             lastOwner.at(action) = &process;
         }
+        require(process.effects.empty() || !process.variables.empty(), name, "has effects, but no variables");
+        for (const ProcessVariable& variable : process.variables) {
+            require(variable.type.bits >= 1 && variable.type.bits <= 32, variable.name, "has no type");
+        }
         require(!process.starts.empty(), name, "has no start");
         for (const Start& start : process.starts) {
             require(start.state < process.states.size(), name, "starts in no state");
@@ -92,6 +100,7 @@ void validate(const Network& network) {
             require(t.from < process.states.size() && (t.to < process.states.size() || t.to == errorState), name,
                     "has a transition without a state");
             require(lastOwner.at(t.action) == &process, name, "has a transition outside its alphabet");
+            require(t.effect <= process.effects.size(), name, "has a transition with an unknown effect");
             previous = &t;
         }
     }

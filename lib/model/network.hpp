@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logic/formula.hpp"
+#include "model/expression.hpp"
 #include "model/source.hpp"
 
 #include <span>
@@ -11,7 +12,11 @@ namespace partialmodel::model {
 
 using ActionId = std::uint32_t;
 using ProcessId = std::uint32_t;
+/// A location of a process. Without variables, that is all of its state.
 using StateId = std::uint32_t;
+/// One of a process's `effects`, counted from 1.
+using EffectId = std::uint32_t;
+inline constexpr EffectId noEffect = 0;
 
 /// The target of a transition into ERROR. It is no process's state: the whole network stops there.
 inline constexpr StateId errorState = ~StateId{0};
@@ -42,6 +47,8 @@ struct Transition {
     /// The designs that have this transition.
     logic::Formula guard;
     Location where;
+    /// Its condition and its assignments.
+    EffectId effect = noEffect;
 };
 
 struct LocalState {
@@ -67,12 +74,16 @@ struct Process {
     std::vector<LocalState> states;
     /// Exactly one guard holds under each valuation of the decisions. No start is ERROR.
     std::vector<Start> starts{Start{}};
-    /// Ordered by source, action and target, with no two alike in all three.
+    /// Ordered by source, action, target and effect, with no two equal in all four.
     std::vector<Transition> transitions;
     /// Whether the network has finished only when this process is at an END.
     bool mustFinish = false;
     Location where;
+    /// No other process reads or writes them. An FSP or Archface-U process has none.
+    std::vector<ProcessVariable> variables;
+    std::vector<Effect> effects;
 
+    const Effect& effect(EffectId id) const { return effects[id - 1]; }
     std::span<const Transition> leaving(StateId state) const;
     std::span<const Transition> leaving(StateId state, ActionId action) const;
 };
@@ -88,12 +99,13 @@ struct Network {
 
     /// Whether some actions are urgent and others are not.
     bool hasPriority() const;
+    bool hasVariables() const;
     /// For each action, the processes that take part in it, ascending.
     std::vector<std::vector<ProcessId>> participants() const;
 };
 
 /// Puts the alphabet and the transitions in the form that `Process` promises. Adds the transitions' actions to the
-/// alphabet, joins the guards of transitions that are otherwise alike, and drops those whose guard is `never`.
+/// alphabet, joins the guards of transitions that are otherwise equal, and drops those whose guard is `never`.
 void normalise(Process& process, logic::Formulas& formulas);
 
 /// Throws `std::logic_error` unless the network keeps the promises above that can be checked without solving.

@@ -37,6 +37,8 @@ struct Progress {
         std::optional<ProcessId> unlessFinished;
     };
     std::vector<Goal> goals;
+    /// Whether a long search is worth its time only if the user has named the property.
+    bool isOptional = false;
 };
 
 struct Fluent {

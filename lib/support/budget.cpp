@@ -57,6 +57,10 @@ bool Budget::expired() const {
     return control.stop.stop_requested() || (control.deadline && Clock::now() >= *control.deadline);
 }
 
+Budget::Clock::duration Budget::timeLeft() const {
+    return shared_->control.deadline ? *shared_->control.deadline - Clock::now() : Clock::duration::max();
+}
+
 void Budget::reserve(std::size_t bytes) const {
     const auto fits = [&] {
         const std::size_t needed = residentBytes() + bytes;

@@ -27,6 +27,8 @@ public:
     void check() const;
     /// Whether the caller cancelled or the deadline passed. Other limits end only the attempt that met them.
     bool expired() const;
+    /// Until the caller's deadline, or the longest duration if there is none.
+    Clock::duration timeLeft() const;
     /// Throws unless this much more memory fits within the limit.
     void reserve(std::size_t bytes) const;
     std::size_t memoryLimit() const;

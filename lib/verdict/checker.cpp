@@ -26,12 +26,14 @@ bool mayReduce(const model::PartialModel& model, const CheckOptions& options) {
 }
 
 std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, double& seconds) {
-    constexpr std::size_t fewStates = 32;
+
     const auto start = Clock::now();
     // Knowing Φ_M lets more states merge, but is worth finding twice only for a large process.
     std::optional<model::Designs> designs;
     std::optional<logic::Scope> scope;
-    const auto isLarge = [](const model::Process& process) { return process.states.size() > fewStates; };
+    const auto isLarge = [](const model::Process& process) {
+        return process.states.size() > usualTuning.groups.statesOfLargeProcess;
+    };
     if (!model.constraints.empty() && std::ranges::any_of(model.network.processes, isLarge) &&
         designs.emplace(model, budget).all != logic::noDesigns) {
         scope.emplace(designs->space, designs->all);
@@ -120,15 +122,15 @@ std::vector<const model::Property*> selectProperties(const model::PartialModel& 
     return selected;
 }
 
-Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control)
+Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control, const Tuning& tuning)
     : model_(model), options_(std::move(options)), budget_(control),
       reduced_(mayReduce(model, options_) ? reduce(model, budget_, reductionSeconds_) : std::nullopt),
-      designs_(model, network(), budget_) {}
+      designs_(model, network(), budget_), shared_(std::make_shared<engine::Shared>(tuning)) {}
 
 Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     const auto start = Clock::now();
     const engine::Task task(network(), property, options_);
-    Finding finding = investigate({task, designs_.space, designs_.all}, depth);
+    Finding finding = investigate(contextOf(task), depth);
 
     Outcome outcome{{.property = property.name,
                      .verdict = finding.verdict(),
@@ -139,13 +141,18 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
                      .holds = finding.holds,
                      .fails = finding.fails,
                      .statistics = finding.statistics},
-                    finding.failing};
+                    finding.failing,
+                    std::move(finding.rows)};
     Result& result = outcome.result;
     if (finding.witness) {
         result.witness = model::named(model_, *finding.witness);
     }
+    Proof proof{&property, onOriginal(property, std::move(finding.invariant))};
     if (finding.counterexample) {
-        result.counterexample = narrate(task, std::move(*finding.counterexample));
+        result.counterexample = narrate(task, std::move(*finding.counterexample), proof);
+    }
+    if (options_.keepEvidence) {
+        result.proof = std::make_shared<Proof>(std::move(proof));
     }
     if (depth == Depth::Exact && finding.exact) {
         try {
@@ -163,7 +170,19 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     return outcome;
 }
 
-Counterexample Checker::narrate(const engine::Task& task, engine::Trace trace) {
+engine::SharedInvariant Checker::onOriginal(const model::Property& property, engine::SharedInvariant invariant) {
+    if (!invariant || !reduced_ || !reduced_->shrank()) {
+        return invariant;
+    }
+    try {
+        const auto classesOf = [&](model::ProcessId id) { return reduced_->classes(id); };
+        return unmerged(*invariant, engine::Task(model_.network, property, options_), classesOf, budget_);
+    } catch (const Interrupted&) {
+        return nullptr;
+    }
+}
+
+Counterexample Checker::narrate(const engine::Task& task, engine::Trace trace, Proof& proof) {
     // What was found is told even after the deadline. That takes less time than finding it did.
     const TemporaryBudget unlimited(budget_, Budget({.memoryLimit = ~std::size_t{0}}));
     const engine::Task original(model_.network, task.property(), options_);
@@ -175,14 +194,14 @@ Counterexample Checker::narrate(const engine::Task& task, engine::Trace trace) {
             return verdict::narrate(model_, task, trace, designs_.space);
         }
     }
-    return verdict::narrate(model_, original, trace, designs_.space);
+    return verdict::narrate(model_, original, proof.counterexample.emplace(std::move(trace)), designs_.space);
 }
 
 void Checker::warnOfVacuity(const engine::Task& task, Result& result) {
     const std::chrono::duration<double> allowance(1 + result.statistics.seconds);
     const TemporaryBudget limited(budget_,
                                   budget_.withTimeLimit(std::chrono::duration_cast<Clock::duration>(allowance)));
-    for (const model::Location where : findVacuous(network(), {task, designs_.space, designs_.all})) {
+    for (const model::Location where : findVacuous(network(), contextOf(task))) {
         result.diagnostics.push_back(model_.sources.diagnostic(
             Severity::Warning, where,
             fmt::format("in {}, this implication holds only because its left side never happens", result.property)));

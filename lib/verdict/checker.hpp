@@ -3,6 +3,7 @@
 #include "lts/reduce.hpp"
 #include "model/designs.hpp"
 #include "verdict/investigation.hpp"
+#include "verdict/proof.hpp"
 
 namespace partialmodel::verdict {
 
@@ -16,10 +17,13 @@ public:
         Result result;
         /// If the result has an explanation, exactly the designs that fail.
         DesignSet failing = logic::noDesigns;
+        /// The rows of the portfolio's schedule that gave an answer.
+        std::set<const schedule::Row*> rows;
     };
 
     /// Reduces the processes and finds Φ_M. May throw `Interrupted`.
-    Checker(const model::PartialModel& model, CheckOptions options, const Control& control);
+    Checker(const model::PartialModel& model, CheckOptions options, const Control& control,
+            const Tuning& tuning = usualTuning);
 
     model::Designs& designs() { return designs_; }
     /// A limit or a cancellation gives Unknown.
@@ -27,7 +31,10 @@ public:
 
 private:
     const model::Network& network() const { return reduced_ ? reduced_->network() : model_.network; }
-    Counterexample narrate(const engine::Task& task, engine::Trace trace);
+    engine::Context contextOf(const engine::Task& task) { return {task, designs_.space, designs_.all, shared_}; }
+    /// Tells a counterexample on the network as it was written, and keeps it in the proof.
+    Counterexample narrate(const engine::Task& task, engine::Trace trace, Proof& proof);
+    engine::SharedInvariant onOriginal(const model::Property& property, engine::SharedInvariant invariant);
     void warnOfVacuity(const engine::Task& task, Result& result);
 
     const model::PartialModel& model_;
@@ -36,6 +43,7 @@ private:
     double reductionSeconds_ = 0;
     std::optional<lts::MergedStates> reduced_;
     model::Designs designs_;
+    std::shared_ptr<const engine::Shared> shared_;
 };
 
 } // namespace partialmodel::verdict

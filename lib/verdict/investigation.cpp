@@ -1,6 +1,6 @@
 #include "verdict/investigation.hpp"
 
-#include "verdict/lean.hpp"
+#include "verdict/generalise.hpp"
 #include "verdict/widen.hpp"
 
 #include <fmt/format.h>
@@ -15,15 +15,11 @@ using engine::Trace;
 using logic::noDesigns;
 using Kind = Answer::Kind;
 
-/// Most questions are settled within so many rounds, and looking for leaner violations would only slow them.
-constexpr std::uint64_t roundsBeforeLeaning = 3;
-/// Where options are safeguards, the lean designs fail one after another. So one guess goes to the other extreme.
-constexpr std::uint64_t roundOfOppositeGuess = 32;
-
 class Investigation {
 public:
     Investigation(const engine::Context& context, Finding& finding)
-        : context_(context), task_(context.task), space_(context.space), finding_(finding) {}
+        : context_(context), task_(context.task), space_(context.space), tuning_(context.tuning().generalising),
+          finding_(finding) {}
 
     void run(Depth depth) {
         if (const auto* consistency = task_.property().as<model::Consistency>()) {
@@ -52,6 +48,8 @@ public:
 
 private:
     DesignSet remaining() { return space_.minus(context_.universe, finding_.failing); }
+
+    Generaliser& generaliser() { return generaliser_ ? *generaliser_ : generaliser_.emplace(context_); }
 
     std::string boundReason() const {
         const unsigned bound = *task_.options().bound;
@@ -88,11 +86,10 @@ private:
     }
 
     void findWitness() {
-        leaning_.emplace(task_, space_);
         while (remaining() != noDesigns) {
-            const bool turns = finding_.statistics.rounds == roundOfOppositeGuess;
+            const bool turns = finding_.statistics.rounds == tuning_.roundOfOppositeGuess;
             logic::Valuation design =
-                logic::nearest(space_, remaining(), turns ? leaning_->opposite() : leaning_->leanest());
+                logic::nearest(space_, remaining(), turns ? generaliser().opposite() : generaliser().minimal());
             const Kind kind = ask(space_.only(design));
             if (kind == Kind::Proved || kind == Kind::NoneWithinBound) {
                 accept(std::move(design), kind);
@@ -111,7 +108,13 @@ private:
             [&] { return fmt::format("{}: round {}", task_.property().name, finding_.statistics.rounds); });
         Answer answer = engine_->ask(designs);
         engine::absorb(finding_.statistics, answer.statistics);
-        finding_.engine = answer.engine.empty() ? finding_.engine : answer.engine;
+        if (finding_.verdict() == Verdict::Unknown) {
+            finding_.engine = answer.engine.empty() ? finding_.engine : answer.engine;
+            finding_.invariant = std::move(answer.invariant);
+        }
+        if (answer.settled() && answer.row != nullptr) {
+            finding_.rows.insert(answer.row);
+        }
         finding_.reason = answer.reason;
         if (answer.kind == Kind::Violated) {
             if (!space_.contains(designs, answer.trace.design)) {
@@ -123,11 +126,19 @@ private:
     }
 
     engine::Violation replayed(const Trace& trace) {
-        std::optional<engine::Violation> violation = engine::replay(task_, trace, space_);
+        if (!simulator_) {
+            simulator_.emplace(task_.network(), space_);
+        }
+        std::optional<engine::Violation> violation = engine::replay(task_, trace, *simulator_);
         if (!violation) {
-            throw std::logic_error("a counterexample from the engine " + finding_.engine + " does not replay");
+            throw std::logic_error("an engine's counterexample does not replay");
         }
         return std::move(*violation);
+    }
+
+    DesignSet widened(const Trace& trace) {
+        const engine::Violation violation = replayed(trace);
+        return widen(context_, trace, violation, *simulator_);
     }
 
     void takeOut(Answer& answer) {
@@ -135,10 +146,10 @@ private:
         // Widening a long run is wasted where at most one more question is left.
         const DesignSet left = space_.minus(remaining(), failing);
         if (left != noDesigns && !logic::Scope(space_, left).isSingleDesign()) {
-            const DesignSet widened = widen(task_, answer.trace, replayed(answer.trace), space_);
-            failing = space_.either(failing, widened);
-            if (finding_.statistics.rounds > roundsBeforeLeaning) {
-                failing = space_.either(failing, widenLeaner(answer.trace, widened));
+            const DesignSet wider = widened(answer.trace);
+            failing = space_.either(failing, wider);
+            if (finding_.statistics.rounds > tuning_.roundsBefore) {
+                failing = space_.either(failing, widenMoreGeneral(answer.trace, wider));
             }
         } else if (finding_.counterexample) {
             replayed(answer.trace);
@@ -153,32 +164,32 @@ private:
         }
     }
 
-    DesignSet widenLeaner(const Trace& trace, DesignSet widened) {
-        constexpr std::ptrdiff_t fewDecisions = 2;
-        const auto widenOther = [&](const std::optional<Trace>& other) {
-            return other ? widen(task_, *other, replayed(*other), space_) : widened;
-        };
-        const std::optional<Trace> leaner = leaning_->inLeanerDesign(trace, widened, remaining());
-        widened = widenOther(leaner);
-        // Leaning on a decision costs nothing if all the designs that are left agree on it.
+    DesignSet widenMoreGeneral(const Trace& trace, DesignSet wider) {
+        const auto widenOther = [&](const std::optional<Trace>& other) { return other ? widened(*other) : wider; };
+        const std::optional<Trace> smaller = generaliser().inSmallerDesign(trace, wider, remaining());
+        wider = widenOther(smaller);
+        // Depending on a decision costs nothing if all the designs that are left agree on it.
         const std::vector<logic::ValueSet> values = logic::possibleValues(space_, remaining());
         std::vector<logic::VariableId> open;
         std::ranges::copy_if(space_.order(), std::back_inserter(open), [&](logic::VariableId decision) {
             return values[decision].size() != 1 || values[decision][0].size() > 1;
         });
-        const std::vector<bool> used = logic::support(space_, widened);
-        if (std::ranges::count_if(open, [&](logic::VariableId decision) { return used[decision]; }) <= fewDecisions) {
-            return widened;
+        const std::vector<bool> used = logic::support(space_, wider);
+        if (std::ranges::count_if(open, [&](logic::VariableId decision) { return used[decision]; }) <=
+            tuning_.fewDecisions) {
+            return wider;
         }
-        return space_.either(widened, widenOther(leaning_->avoiding(leaner ? *leaner : trace, open)));
+        return space_.either(wider, widenOther(generaliser().avoiding(smaller ? *smaller : trace, open)));
     }
 
     const engine::Context& context_;
     const engine::Task& task_;
     logic::DesignSpace& space_;
+    const Tuning::Generalising& tuning_;
     Finding& finding_;
     std::unique_ptr<engine::Engine> engine_;
-    std::optional<Leaning> leaning_;
+    std::optional<Generaliser> generaliser_;
+    std::optional<model::Simulator> simulator_;
 };
 
 } // namespace

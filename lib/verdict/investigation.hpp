@@ -2,6 +2,8 @@
 
 #include "engine/engine.hpp"
 
+#include <set>
+
 namespace partialmodel::verdict {
 
 using logic::DesignSet;
@@ -13,13 +15,18 @@ struct Finding {
     /// Whether a column says only that there is no violation within the bound.
     bool restsOnBound = false;
     std::optional<logic::Valuation> witness;
+    /// The evidence for all designs if none fails, else for the witness. It may be null.
+    engine::SharedInvariant invariant;
     std::optional<engine::Trace> counterexample;
     /// Designs known to fail, within Φ_M.
     DesignSet failing = logic::noDesigns;
     /// Whether all other designs are proved to hold.
     bool exact = false;
     std::string reason;
+    /// The method that settled the table's last open column.
     std::string engine;
+    /// The rows of the portfolio's schedule that gave an answer.
+    std::set<const schedule::Row*> rows;
     Statistics statistics;
 
     Verdict verdict() const;

@@ -1,4 +1,4 @@
-#include "model/stepper.hpp"
+#include "model/simulator.hpp"
 #include "verdict/investigation.hpp"
 #include "verdict/lint.hpp"
 
@@ -98,20 +98,20 @@ private:
     void walk(const logic::Valuation& design) {
         logic::Scope scope(designs_.space, designs_.space.only(design));
         const logic::Evaluation truth(network_.formulas, design);
-        model::Stepper stepper(network_, scope);
+        model::Interpreter interpreter(network_, scope);
         std::vector<model::Word> state;
-        stepper.forEachStart(logic::allDesigns, [&](const model::Word* start, logic::DesignSet) {
-            state.assign(start, start + stepper.words());
+        interpreter.forEachStart(logic::allDesigns, [&](const model::Word* start, logic::DesignSet) {
+            state.assign(start, start + interpreter.words());
         });
         for (std::size_t idle = 0; idle < fruitlessSteps + 4 * network_.processes.size();) {
             const std::size_t before = news_;
-            const auto successors = stepper.expand(state.data(), logic::allDesigns);
+            const auto successors = interpreter.expand(state.data(), logic::allDesigns);
             std::vector<std::size_t> onward;
             for (std::size_t at = 0; at < successors.size(); ++at) {
                 const bool fails = successors[at].failing.has_value();
                 for (const ProcessId id : participants_[successors[at].action]) {
-                    mark(id, stepper.local(state.data(), id), successors[at].action,
-                         fails ? std::nullopt : std::optional(stepper.local(stepper.target(at), id)), truth);
+                    mark(id, interpreter.local(state.data(), id), successors[at].action,
+                         fails ? std::nullopt : std::optional(interpreter.local(interpreter.target(at), id)), truth);
                 }
                 if (!fails) {
                     onward.push_back(at);
@@ -120,7 +120,7 @@ private:
             if (onward.empty()) {
                 return;
             }
-            std::copy_n(stepper.target(onward[random_() % onward.size()]), stepper.words(), state.begin());
+            std::copy_n(interpreter.target(onward[random_() % onward.size()]), interpreter.words(), state.begin());
             idle = news_ == before ? idle + 1 : 0;
         }
     }
@@ -167,7 +167,8 @@ private:
     }
 
     void follow(const Network& copy, const engine::Trace& trace) {
-        model::Simulator simulator(copy, trace.design);
+        model::Simulator simulator(copy, designs_.space);
+        simulator.start(trace.design);
         for (std::size_t step = 0; step + 1 < trace.run.size(); ++step) {
             simulator.take(trace.run[step]);
         }

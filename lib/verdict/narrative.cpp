@@ -20,9 +20,9 @@ constexpr std::size_t mostWaits = 20;
 class Narrator {
 public:
     Narrator(const PartialModel& model, const engine::Task& task, const engine::Trace& trace,
-             const engine::Violation& violation)
+             const engine::Violation& violation, Simulator& simulator)
         : model_(model), network_(task.network()), task_(task), trace_(trace), violation_(violation),
-          simulator_(network_, trace.design), lastChange_(network_.processes.size()) {}
+          simulator_(simulator), lastChange_(network_.processes.size()) {}
 
     Counterexample tell() {
         Counterexample story{named(model_, trace_.design)};
@@ -38,7 +38,7 @@ public:
 
 private:
     void listSteps(Counterexample& story) {
-        GlobalState state = simulator_.state();
+        simulator_.restart();
         story.trace.reserve(trace_.loopStart.value_or(trace_.run.size()));
         for (std::size_t index = 0; index < trace_.run.size(); ++index) {
             const Run::Step step = trace_.run[index];
@@ -56,15 +56,18 @@ private:
             }
             for (const Move& move : step.moves) {
                 if (move.to == errorState) {
-                    failure_.emplace(
-                        move.process,
-                        &network_.processes[move.process].leaving(state[move.process], step.action).back());
+                    failure_.emplace(move.process, &failingTransition(step.action, move));
                 }
-                state[move.process] = move.to;
+                simulator_.perform(move);
                 lastChange_[move.process] = step.action;
             }
         }
-        simulator_.jumpTo(std::move(state));
+    }
+
+    const Transition& failingTransition(ActionId action, const Move& move) const {
+        const auto choices = network_.processes[move.process].leaving(simulator_.state()[move.process], action);
+        return *std::ranges::find_if(
+            choices, [&](const Transition& t) { return t.to == errorState && t.effect == move.effect; });
     }
 
     void describeProblem(Counterexample& story) const {
@@ -115,7 +118,7 @@ private:
         Location where = state.where.file == Location::noFile ? process.where : state.where;
         std::optional<ActionId> previous;
         for (const Transition& t : process.leaving(simulator_.state()[id])) {
-            if (!simulator_.holds(t.guard) || previous == t.action || stuck.waitsFor.size() == mostWaits) {
+            if (!simulator_.allows(id, t) || previous == t.action || stuck.waitsFor.size() == mostWaits) {
                 continue;
             }
             where = previous || t.where.file == Location::noFile ? where : t.where;
@@ -149,7 +152,7 @@ private:
     const engine::Task& task_;
     const engine::Trace& trace_;
     const engine::Violation& violation_;
-    Simulator simulator_;
+    Simulator& simulator_;
     std::vector<std::optional<ActionId>> lastChange_;
     std::optional<std::pair<ProcessId, const Transition*>> failure_;
 };
@@ -166,11 +169,12 @@ Counterexample narrate(const PartialModel& model, const engine::Task& task, cons
                 .problem = broken.complaint,
                 .position = model.sources.position(broken.where)};
     }
-    const std::optional<engine::Violation> violation = engine::replay(task, trace, space);
+    Simulator simulator(task.network(), space);
+    const std::optional<engine::Violation> violation = engine::replay(task, trace, simulator);
     if (!violation) {
         throw std::logic_error("a counterexample does not replay on the model as it was written");
     }
-    return Narrator(model, task, trace, *violation).tell();
+    return Narrator(model, task, trace, *violation, simulator).tell();
 }
 
 } // namespace partialmodel::verdict

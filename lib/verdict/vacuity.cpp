@@ -35,6 +35,8 @@ std::vector<model::Location> findVacuous(const model::Network& network, const en
         }
     }
 
+    CheckOptions options = context.task.options();
+    options.keepEvidence = false;
     std::vector<model::Location> vacuous;
     for (const auto& [where, uses] : premises) {
         Temporal never = formula;
@@ -48,9 +50,8 @@ std::vector<model::Location> findVacuous(const model::Network& network, const en
         }
         add(Op::Not, {add(Op::Or, occasions)});
         const model::Property property{context.task.property().name, std::move(never)};
-        const engine::Task task(network, property, context.task.options());
-        if (const Finding finding = investigate({task, context.space, context.universe}, Depth::Refute);
-            finding.exact) {
+        const engine::Task task(network, property, options);
+        if (const Finding finding = investigate(context.with(task), Depth::Refute); finding.exact) {
             vacuous.push_back(where);
         }
     }

@@ -1,4 +1,5 @@
 #include "verdict/widen.hpp"
+#include "logic/reachability.hpp"
 
 #include <algorithm>
 #include <map>
@@ -20,15 +21,21 @@ using Frontier = std::map<StateId, DesignSet>;
 class Widening {
 public:
     /// Unless `flexible`, every process must take exactly its steps of the trace.
-    Widening(const Task& task, const Trace& trace, const Violation& violation, logic::DesignSpace& space, bool flexible)
-        : network_(task.network()), trace_(trace), violation_(violation), space_(space), formula_(task.violation()),
-          task_(task), simulator_(network_, trace.design), flexible_(flexible), state_(violation.start),
-          mayRepeat_(!task.options().bound && (formula_ == nullptr || !formula_->countsSteps())),
-          isClosed_(state_.size()), work_(100'000 + 64 * static_cast<std::int64_t>(trace.run.size() + state_.size())) {
+    Widening(const engine::Context& context, const Trace& trace, const Violation& violation, Simulator& simulator,
+             bool flexible)
+        : network_(context.task.network()), trace_(trace), violation_(violation), space_(context.space),
+          formula_(context.task.violation()), task_(context.task), simulator_(simulator), flexible_(flexible),
+          state_(simulator.state()),
+          mayRepeat_(!task_.options().bound && (formula_ == nullptr || !formula_->countsSteps())),
+          isClosed_(state_.size()) {
+        const Tuning::Generalising& tuning = context.tuning().generalising;
+        work_ = tuning.wideningWork +
+                tuning.wideningWorkPerStep * static_cast<std::int64_t>(trace.run.size() + state_.size());
+        simulator.restart();
         for (ProcessId id = 0; id < state_.size(); ++id) {
             Frontier& frontier = frontiers_.emplace_back();
             for (const Start& start : network_.processes[id].starts) {
-                add(frontier, start.state, space.of(start.guard));
+                add(frontier, start.state, space_.of(start.guard));
             }
             if (!flexible || (formula_ != nullptr && id >= formula_->firstObserver)) {
                 pin(id);
@@ -44,7 +51,7 @@ public:
                 pinAll();
             }
             follow(step);
-            if (work_ < 0) {
+            if (flexible_ && work_ < 0) {
                 return std::nullopt;
             }
         }
@@ -60,13 +67,10 @@ public:
     }
 
 private:
-    bool add(Frontier& frontier, StateId state, DesignSet designs) {
-        if (designs == noDesigns) {
-            return false;
+    void add(Frontier& frontier, StateId state, DesignSet designs) {
+        if (designs != noDesigns) {
+            frontier[state] = space_.either(frontier[state], designs);
         }
-        DesignSet& known = frontier[state];
-        const DesignSet before = known;
-        return (known = space_.either(known, designs)) != before;
     }
 
     DesignSet anywhere(const Frontier& frontier) {
@@ -92,35 +96,37 @@ private:
         return flexible_ && simulator_.participants(action).size() == 1 && !isSeen(action);
     }
 
-    DesignSet offers(ProcessId id, StateId state, ActionId action) {
+    /// In the trace's own state. All designs that take the same steps give the variables the same values.
+    DesignSet offers(ProcessId id, ActionId action) {
         DesignSet designs = noDesigns;
-        for (const Transition& t : network_.processes[id].leaving(state, action)) {
-            designs = space_.either(designs, space_.of(t.guard));
+        for (const Transition& t : network_.processes[id].leaving(state_[id], action)) {
+            designs = simulator_.conditionHolds(id, t) ? space_.either(designs, space_.of(t.guard)) : designs;
         }
         return designs;
     }
 
     /// Adds to `to` what one private step from `from` reaches or, with `again`, any positive number of them.
-    void takePrivateSteps(ProcessId id, Frontier from, Frontier& to, bool again) {
-        while (!from.empty() && work_ >= 0) {
-            const auto [state, designs] = *from.begin();
-            from.erase(from.begin());
+    void takePrivateSteps(ProcessId id, const Frontier& from, Frontier& to, bool again) {
+        logic::Reachability flow(space_, to);
+        const auto step = [&](StateId state, DesignSet designs) {
             for (const Transition& t : network_.processes[id].leaving(state)) {
-                if (t.to != errorState && isPrivate(t.action)) {
-                    space_.budget().tick(8);
-                    --work_;
-                    if (add(to, t.to, space_.both(designs, space_.of(t.guard))) && again) {
-                        from[t.to] = to[t.to];
-                    }
+                if (t.to != errorState && isPrivate(t.action) && --work_ >= 0) {
+                    flow.reach(t.to, space_.both(designs, space_.of(t.guard)));
                 }
             }
+        };
+        for (const auto& [state, designs] : from) {
+            step(state, designs);
+        }
+        if (again) {
+            flow.run(step);
         }
     }
 
     /// Without a formula or a bound, private steps can go anywhere.
     void close(ProcessId id) {
         if (flexible_ && formula_ == nullptr && mayRepeat_ && !isClosed_[id]) {
-            takePrivateSteps(id, frontiers_[id], frontiers_[id], true);
+            takePrivateSteps(id, Frontier(frontiers_[id]), frontiers_[id], true);
             isClosed_[id] = true;
         }
     }
@@ -131,9 +137,9 @@ private:
             forbidPreemption();
         }
         for (const Move& move : step.moves) {
-            state_[move.process] = move.to;
+            simulator_.perform(move);
         }
-        const std::vector<ProcessId>& parties = simulator_.participants(step.action);
+        const std::span<const ProcessId> parties = simulator_.participants(step.action);
         if (isPrivate(step.action) && state_[parties[0]] != errorState) {
             replacePrivateStep(parties[0], index);
             return;
@@ -141,12 +147,14 @@ private:
         for (const ProcessId id : parties) {
             space_.budget().tick(16);
             close(id);
+            const auto move = hasVariables_ ? std::ranges::find(step.moves, id, &Move::process) : step.moves.end();
+            const EffectId effect = move == step.moves.end() ? noEffect : move->effect;
             Frontier next;
             for (const auto& [state, designs] : frontiers_[id]) {
                 --work_;
                 for (const Transition& t : network_.processes[id].leaving(state, step.action)) {
                     const bool sameKind = (t.to == errorState) == (state_[id] == errorState);
-                    if (flexible_ ? sameKind : t.to == state_[id]) {
+                    if (flexible_ ? sameKind : t.to == state_[id] && t.effect == effect) {
                         add(next, t.to, space_.both(designs, space_.of(t.guard)));
                     }
                 }
@@ -175,7 +183,7 @@ private:
             space_.budget().tick();
             DesignSet enabled = network_.actions[action].urgent ? allDesigns : noDesigns;
             for (const ProcessId id : simulator_.participants(action)) {
-                enabled = enabled == noDesigns ? enabled : space_.both(enabled, offers(id, state_[id], action));
+                enabled = enabled == noDesigns ? enabled : space_.both(enabled, offers(id, action));
             }
             if (enabled != noDesigns) {
                 conditions_.push_back(space_.complement(enabled));
@@ -185,7 +193,6 @@ private:
 
     /// Each action of a frozen process is given to one frozen process, which must end in a state that refuses it.
     void keepFrozen() {
-        simulator_.jumpTo(violation_.last);
         std::vector<std::vector<ActionId>> refused(state_.size());
         for (ActionId action = 0; action < network_.actions.size(); ++action) {
             std::optional<ProcessId> refuser;
@@ -205,7 +212,7 @@ private:
             const Process& process = network_.processes[id];
             for (auto& [state, designs] : frontiers_[id]) {
                 for (const Transition& t : process.leaving(state)) {
-                    if (std::ranges::binary_search(refused[id], t.action)) {
+                    if (std::ranges::binary_search(refused[id], t.action) && simulator_.conditionHolds(id, t)) {
                         designs = space_.minus(designs, space_.of(t.guard));
                     }
                 }
@@ -232,33 +239,37 @@ private:
     logic::DesignSpace& space_;
     const ltl::Violation* formula_;
     const Task& task_;
-    Simulator simulator_;
+    Simulator& simulator_;
     bool flexible_;
     bool hasPriority_ = network_.hasPriority();
+    bool hasVariables_ = network_.hasVariables();
     /// The trace's own state.
-    GlobalState state_;
+    const GlobalState& state_;
     /// Whether one private step may become several.
     bool mayRepeat_;
     std::vector<Frontier> frontiers_;
     std::vector<bool> isClosed_;
     std::vector<DesignSet> conditions_;
-    std::int64_t work_;
+    std::int64_t work_ = 0;
 };
 
 } // namespace
 
-DesignSet widen(const Task& task, const Trace& trace, const Violation& violation, logic::DesignSpace& space) {
+DesignSet widen(const engine::Context& context, const Trace& trace, const Violation& violation, Simulator& simulator) {
+    const Task& task = context.task;
+    logic::DesignSpace& space = context.space;
     // A loop does not show that its component stays terminal in another design.
     if (violation.ending == Ending::Loop && (task.progress() != nullptr || task.dependsOnFairness())) {
         return space.only(trace.design);
     }
-    // Under priority, whether a step is allowed depends on the states of all the processes.
-    if (!task.network().hasPriority()) {
-        if (const std::optional<DesignSet> designs = Widening(task, trace, violation, space, true).run()) {
+    // Under priority, whether a step is allowed depends on the states of all the processes. With variables, it
+    // depends on the steps before.
+    if (!task.network().hasPriority() && !task.network().hasVariables()) {
+        if (const std::optional<DesignSet> designs = Widening(context, trace, violation, simulator, true).run()) {
             return space.either(*designs, space.only(trace.design));
         }
     }
-    return Widening(task, trace, violation, space, false).run().value();
+    return Widening(context, trace, violation, simulator, false).run().value();
 }
 
 } // namespace partialmodel::verdict

@@ -8,7 +8,8 @@ using logic::DesignSet;
 
 /// The designs in which a violation, or one much like it, happens too. It keeps the order of the shared actions, and
 /// lets each process fill in its private steps as its design allows.
-DesignSet widen(const engine::Task& task, const engine::Trace& trace, const engine::Violation& violation,
-                logic::DesignSpace& space);
+/// The simulator is one of the task's network, with the trace's design.
+DesignSet widen(const engine::Context& context, const engine::Trace& trace, const engine::Violation& violation,
+                model::Simulator& simulator);
 
 } // namespace partialmodel::verdict

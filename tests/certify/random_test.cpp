@@ -7,10 +7,12 @@
 #include "support/files.hpp"
 #include "support/oracle.hpp"
 #include "support/random_model.hpp"
+#include "verdict/proof.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 namespace partialmodel::testing {
 namespace {
@@ -118,12 +120,10 @@ void expectSoundSets(const Subject& subject, const Claim& claim) {
 
 TEST(RandomModels, CertificatesVerifyAndFalseClaimsAreRefused) {
     int refused = 0;
-    forEachSeed(60, [&](std::uint64_t seed) {
-        const model::PartialModel source = randomModel(seed);
-        SCOPED_TRACE(describe(source));
+    forEachModel(60, [&](const model::PartialModel& source, std::uint64_t seed) {
         const Model model = publish(source);
         const ScratchDir folder;
-        const CheckOptions options{.threads = 1};
+        const CheckOptions options{.threads = 1, .keepEvidence = seed % 2 == 0};
         certify(model, check(model, options), folder.path(), options);
         const Verification verification = verifyAgainst(folder.path(), model);
         ASSERT_EQ(verification.refusal.value_or(""), "");
@@ -151,36 +151,33 @@ TEST(RandomModels, CertificatesVerifyAndFalseClaimsAreRefused) {
     EXPECT_GT(refused, 0);
 }
 
-TEST(RandomModels, EachSearchGivesAnInductiveInvariant) {
-    forEachSeed(150, [](std::uint64_t seed) {
-        const model::PartialModel source = randomModel(seed);
-        SCOPED_TRACE(describe(source));
+TEST(RandomModels, TheInvariantThatComesWithAProofIsEvidenceEnough) {
+    std::set<std::string> methods;
+    forEachModel(100, [&](const model::PartialModel& source, std::uint64_t seed) {
+        const Model model = publish(source);
         const Subject subject(source);
-        const std::vector<logic::Valuation> designs = listDesigns(source);
-        for (const model::Property& property : source.properties) {
-            Claim claim{property.name, Verdict::True};
-            const auto holds = [&](const logic::Valuation& design) { return holdsIn(subject, claim, design); };
-            const auto witness = std::ranges::find_if(designs, holds);
-            if (!proof::isCertifiable(property) || witness == designs.end()) {
-                continue;
+        for (const EngineKind kind : {EngineKind::Auto, EngineKind::Explicit, EngineKind::Induction, EngineKind::Ic3}) {
+            const CheckOptions options{
+                .engine = kind, .encoding = static_cast<Encoding>(seed % 2), .threads = 1, .keepEvidence = true};
+            for (const Result& result : check(model, options).results) {
+                const model::Property& property = subject.property(result.property);
+                // A proof by k-induction with k above 1 has no invariant.
+                if (!proof::isCertifiable(property) || !result.witness ||
+                    (kind == EngineKind::Induction && !result.proof->invariant)) {
+                    continue;
+                }
+                SCOPED_TRACE(property.name + " by " + result.engine);
+                ASSERT_TRUE(result.proof->invariant);
+                Claim claim{property.name, result.verdict};
+                claim.witness = result.witness;
+                claim.missing = result.verdict == Verdict::True ? "" : "a trace";
+                claim.invariant = restate(subject, {source.network, property, {}}, *result.proof->invariant, Budget());
+                EXPECT_TRUE(accepts(subject, claim));
+                methods.insert(result.engine);
             }
-            SCOPED_TRACE(property.name);
-            claim.witness = named(source, *witness);
-            const engine::Task task(source.network, property, {});
-            proof::Goal goal{subject, task};
-            if (!std::ranges::all_of(designs, holds)) {
-                goal.design = *witness;
-                claim.verdict = Verdict::Maybe;
-                claim.missing = "a trace";
-            }
-            claim.invariant = invariantFromStructure(goal, Budget());
-            EXPECT_TRUE(!claim.invariant || accepts(subject, claim));
-            claim.invariant = invariantFromIc3(goal, Budget()).value();
-            EXPECT_TRUE(accepts(subject, claim));
-            claim.invariant = invariantFromReachableStates(goal, Budget()).value();
-            EXPECT_TRUE(accepts(subject, claim));
         }
     });
+    EXPECT_EQ(methods, (std::set<std::string>{"explicit", "ic3", "induction", "static"}));
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "verdict/checker.hpp"
 
 #include <gtest/gtest.h>
+#include <random>
 
 namespace partialmodel::testing {
 namespace {
@@ -15,6 +16,7 @@ struct Configuration {
     std::string name;
     CheckOptions options;
     std::uint64_t models;
+    bool withVariables = false;
 };
 
 std::vector<Configuration> configurations() {
@@ -44,11 +46,51 @@ std::vector<Configuration> configurations() {
             }
         }
     }
+    for (Configuration configuration : std::vector(all)) {
+        configuration.name += "_variables";
+        configuration.models /= 5;
+        configuration.withVariables = true;
+        all.push_back(std::move(configuration));
+    }
     return all;
+}
+
+/// Thresholds so low that small models meet what only large ones do. Each round of the schedule gets no time in turn.
+Tuning lowered(std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    const auto sometimesZero = [&](auto&... numbers) {
+        if (random() % 3 != 0) {
+            ((numbers = {}), ...);
+        }
+    };
+    Tuning tuning;
+    Tuning::Portfolio& portfolio = tuning.portfolio;
+    sometimesZero(portfolio.mostBitsOfSmallNetwork);
+    sometimesZero(portfolio.workForSmallSearch, portfolio.workPerTransition, portfolio.workForShortestRun);
+    sometimesZero(portfolio.quickChecks, portfolio.quickChecksPerTransition, portfolio.progressChecksPerTransition);
+    sometimesZero(portfolio.ic3Delay);
+    sometimesZero(tuning.search.workBeforeMerging, tuning.search.narrowWidth);
+    sometimesZero(tuning.search.statesAfterViolation);
+    sometimesZero(tuning.persistentSets.trialSteps, tuning.persistentSets.trialActions);
+    sometimesZero(tuning.invariants.pairWork, tuning.invariants.pairWorkPerAction);
+    sometimesZero(tuning.invariants.eliminationWork, tuning.invariants.eliminationWorkPerTerm);
+    sometimesZero(tuning.invariants.processesForProbing, tuning.invariants.fewestCancelled);
+    sometimesZero(tuning.generalising.roundsBefore, tuning.generalising.fewDecisions);
+    sometimesZero(tuning.generalising.wideningWork, tuning.generalising.wideningWorkPerStep);
+    sometimesZero(tuning.ic3.queriesBeforeRebuild);
+    tuning.search.statesPerTurn = 2;
+    tuning.invariants.mostKept = 2;
+    tuning.unrolling.singleSteps = 2;
+    tuning.generalising.roundOfOppositeGuess = 2;
+    return tuning;
 }
 
 void PrintTo(const Configuration& configuration, std::ostream* stream) {
     *stream << configuration.name;
+}
+
+Fairness fairnessFor(std::uint64_t seed) {
+    return seed % 2 == 0 ? Fairness::Choice : Fairness::None;
 }
 
 /// What the oracle says of one design.
@@ -60,14 +102,17 @@ struct Truth {
 
 class Comparison : public ::testing::TestWithParam<Configuration> {
 protected:
-    void compare(const model::PartialModel& model, const CheckOptions& options) {
+    void compare(const model::PartialModel& model, const CheckOptions& options, const Tuning& tuning = usualTuning) {
         const std::vector<logic::Valuation> designs = listDesigns(model);
-        verdict::Checker checker(model, options, {});
+        verdict::Checker checker(model, options, {}, tuning);
         logic::DesignSpace& space = checker.designs().space;
         ASSERT_EQ(logic::count(space, checker.designs().all), std::to_string(designs.size()));
         for (const model::Property& property : designs.empty() ? std::vector<model::Property>() : model.properties) {
             SCOPED_TRACE(property.name + (options.fairness == Fairness::None ? ", unfair" : ", fair"));
-            const auto [result, failing] = checker.run(property, Depth::Exact);
+            const auto [result, failing, rows] = checker.run(property, Depth::Exact);
+            for (const schedule::Row* row : rows) {
+                answered.emplace(row->round, row->method);
+            }
             std::map<Design, Truth> truths;
             for (const logic::Valuation& design : designs) {
                 const Truth truth = truths[model::named(model, design)] = judge(model, property, design, options);
@@ -80,7 +125,9 @@ protected:
                 }
             }
             expectTable(result, truths, options);
-            expectSettled(result, property, options);
+            if (tuning.portfolio.rows.size() == schedule::usualRows.size()) {
+                expectSettled(result, property, options);
+            }
         }
     }
 
@@ -123,7 +170,8 @@ protected:
 
     /// An engine may leave open only what it is not meant to decide.
     static void expectSettled(const Result& result, const model::Property& property, const CheckOptions& options) {
-        const bool searches = options.engine == EngineKind::Auto || options.engine == EngineKind::Explicit;
+        const bool searches = (options.engine == EngineKind::Auto || options.engine == EngineKind::Explicit) &&
+                              !(options.bound && options.steps == Steps::Parallel);
         const bool isTemporal = property.as<model::Temporal>() != nullptr;
         const bool mayBeOpen = searches ? options.bound && isTemporal
                                         : property.as<model::Progress>() != nullptr ||
@@ -134,16 +182,44 @@ protected:
         }
         EXPECT_EQ(result.reason.empty(), result.explanation.has_value());
     }
+
+    std::set<std::pair<int, schedule::Method>> answered;
 };
 
 TEST_P(Comparison, AgreesWithDesignByDesignSearch) {
-    forEachSeed(GetParam().models, [&](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
-        SCOPED_TRACE(describe(model));
+    const auto test = [&](const model::PartialModel& model, std::uint64_t seed) {
         CheckOptions options = GetParam().options;
-        options.fairness = seed % 2 == 0 ? Fairness::Choice : Fairness::None;
+        options.fairness = fairnessFor(seed);
         compare(model, options);
+    };
+    forEachModel(GetParam().models, test, GetParam().withVariables ? randomModelWithVariables : randomModel);
+}
+
+CheckOptions optionsFor(std::uint64_t seed) {
+    return {.bound = seed % 5 < 2 ? std::optional(3U) : std::nullopt,
+            .steps = seed % 5 == 0 ? std::optional(Steps::Parallel) : std::nullopt,
+            .fairness = fairnessFor(seed),
+            .threads = 1 + static_cast<unsigned>(seed % 3),
+            .keepEvidence = seed % 7 < 3};
+}
+
+TEST_F(Comparison, TheScheduleAgreesWithItsThresholdsLowered) {
+    forEachModel(300, [&](const model::PartialModel& model, std::uint64_t seed) {
+        compare(model, optionsFor(seed), lowered(seed));
     });
+}
+
+/// In a race the quickest method hides the others, so here each row is the whole schedule.
+TEST_F(Comparison, EachRowOfTheScheduleAnswersAndAgrees) {
+    for (const schedule::Row& row : schedule::usualRows) {
+        SCOPED_TRACE("row " + std::to_string(&row - schedule::usualRows.data()));
+        forEachModel(35, [&](const model::PartialModel& model, std::uint64_t seed) {
+            Tuning tuning = lowered(seed);
+            tuning.portfolio = {.rows = {&row, 1}};
+            compare(model, optionsFor(seed), tuning);
+        });
+        EXPECT_TRUE(answered.contains({row.round, row.method}));
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Comparison, ::testing::ValuesIn(configurations()),

@@ -1,13 +1,15 @@
 // The portfolio settles a small model by search, before its other parts get a turn. So here each part meets the
 // oracle alone.
 
-#include "engine/explicit.hpp"
-#include "engine/lane.hpp"
-#include "engine/prover.hpp"
+#include "engine/explicit/explicit.hpp"
+#include "engine/invariants/prover.hpp"
+#include "engine/invariants/store.hpp"
+#include "engine/portfolio/race.hpp"
+#include "engine/worker.hpp"
 #include "model/designs.hpp"
 #include "support/oracle.hpp"
 #include "support/random_model.hpp"
-#include "verdict/lean.hpp"
+#include "verdict/generalise.hpp"
 #include "verdict/widen.hpp"
 
 #include <gtest/gtest.h>
@@ -33,18 +35,17 @@ struct Case {
     }
 
     void expectWidensSoundly(const Trace& trace) const {
-        const std::optional<Violation> violation = replay(context.task, trace, context.space);
+        model::Simulator simulator(context.task.network(), context.space);
+        const std::optional<Violation> violation = replay(context.task, trace, simulator);
         ASSERT_TRUE(violation);
-        const DesignSet widened = verdict::widen(context.task, trace, *violation, context.space);
+        const DesignSet widened = verdict::widen(context, trace, *violation, simulator);
         EXPECT_TRUE(context.space.contains(widened, trace.design));
         EXPECT_TRUE(context.space.includes(failing, context.space.both(widened, context.universe)));
     }
 };
 
 void forEachCase(std::uint64_t models, const std::function<void(const Case&)>& test) {
-    forEachSeed(models, [&](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
-        SCOPED_TRACE(describe(model));
+    forEachModel(models, [&](const model::PartialModel& model, std::uint64_t /*seed*/) {
         const Budget budget;
         model::Designs designs(model, budget);
         for (const model::Property& property : model.properties) {
@@ -71,20 +72,22 @@ TEST(Parts, SearchInAnyOrderAgreesAndItsViolationsWidenSoundly) {
 
 TEST(Parts, SearchInMergedGroupsAgreesAndItsViolationsReplayUnmerged) {
     forEachCase(500, [](const Case& c) {
-        c.expectRight(makeCompositional(c.context, {.anyOrder = true}, 0)->ask(c.context.universe));
+        Context context = c.context;
+        context.shared = std::make_shared<Shared>(Tuning{.search = {.workBeforeMerging = 0, .narrowWidth = 0}});
+        c.expectRight(makeCompositional(context, {.anyOrder = true})->ask(context.universe));
     });
 }
 
-TEST(Parts, WhatASkirmishSettlesIsRight) {
+TEST(Parts, WhatInvariantsAndWalksSettleIsRight) {
     std::set<Answer::Kind> seen;
     forEachCase(200, [&](const Case& c) {
         if (c.context.task.violation() != nullptr) {
             return;
         }
         // It starts with walks once it has found a violation.
-        const std::unique_ptr<Engine> skirmish = makeSkirmish(c.context);
+        const std::unique_ptr<Engine> method = makeInvariantsAndWalks(c.context);
         for (int round = 0; round < 2; ++round) {
-            if (const Answer answer = skirmish->ask(c.context.universe); answer.settled()) {
+            if (const Answer answer = method->ask(c.context.universe); answer.settled()) {
                 c.expectRight(answer);
                 seen.insert(answer.kind);
             }
@@ -93,18 +96,19 @@ TEST(Parts, WhatASkirmishSettlesIsRight) {
     EXPECT_EQ(seen, (std::set{Answer::Kind::Proved, Answer::Kind::Violated}));
 }
 
-TEST(Parts, WalksAndLeanerWalksFindOnlyRealViolations) {
+TEST(Parts, WalksInAnyDesignFindOnlyRealViolations) {
     forEachCase(200, [](const Case& c) {
-        Walker walker(c.context.task, c.context.space);
-        const std::optional<Trace> trace = walker.suitsTask() ? walker.wander(c.designs.back()) : std::nullopt;
+        RandomWalk walks(c.context);
+        const std::optional<Trace> trace =
+            c.context.task.violation() == nullptr ? walks.wander(c.designs.back()) : std::nullopt;
         if (trace) {
             c.expectWidensSoundly(*trace);
-            verdict::Leaning leaning(c.context.task, c.context.space);
-            if (const auto leaner =
-                    leaning.inLeanerDesign(*trace, c.context.space.only(trace->design), c.context.universe)) {
-                c.expectWidensSoundly(*leaner);
+            verdict::Generaliser generaliser(c.context);
+            if (const auto smaller =
+                    generaliser.inSmallerDesign(*trace, c.context.space.only(trace->design), c.context.universe)) {
+                c.expectWidensSoundly(*smaller);
             }
-            if (const auto avoiding = leaning.avoiding(*trace, c.context.space.order())) {
+            if (const auto avoiding = generaliser.avoiding(*trace, c.context.space.order())) {
                 c.expectWidensSoundly(*avoiding);
             }
         }
@@ -114,22 +118,23 @@ TEST(Parts, WalksAndLeanerWalksFindOnlyRealViolations) {
 TEST(Parts, ARaceAgreesWhoeverWins) {
     unsigned threads = 0;
     forEachCase(60, [&](const Case& c) {
-        Lane ic3(c.context, makeIc3);
-        Lane induction(c.context, makeInduction);
-        Lane search(c.context, [](const Context& inner) { return makeExplicit(inner); });
-        c.expectRight(
-            race({{&ic3}, {&induction}, {&search}}, c.context.universe, c.context.space.budget(), 1 + threads++ % 3));
+        Worker ic3(c.context, makeIc3);
+        Worker induction(c.context, makeInduction);
+        Worker search(c.context, [](const Context& inner) { return makeExplicit(inner); });
+        c.expectRight(race({{&ic3}, {&induction}, {&search}}, c.context.universe, c.context.space.budget(),
+                           1 + threads++ % 3, usualTuning.portfolio.turn));
     });
 }
 
 TEST(Parts, AnInterruptedEngineCanBeAskedAgain) {
     forEachCase(60, [](const Case& c) {
-        for (const Lane::Factory& factory : {Lane::Factory(makeIc3), Lane::Factory(makeInduction),
-                                             Lane::Factory([](const Context& inner) { return makeExplicit(inner); })}) {
-            Lane lane(c.context, factory);
+        for (const Worker::Factory& factory :
+             {Worker::Factory(makeIc3), Worker::Factory(makeInduction),
+              Worker::Factory([](const Context& inner) { return makeExplicit(inner); })}) {
+            Worker worker(c.context, factory);
             Answer answer;
             for (std::size_t work = 1000; !answer.settled() && work < 100'000; work *= 2) {
-                answer = lane.ask(c.context.universe, c.context.space.budget().withWorkLimit(work));
+                answer = worker.ask(c.context.universe, c.context.space.budget().withWorkLimit(work));
             }
             if (answer.settled()) {
                 c.expectRight(answer);
@@ -153,9 +158,10 @@ TEST(Parts, EnginesThatDisagreeAreAnInternalError) {
     model::Designs designs(model, budget);
     const Task task(model.network, model.properties[0], {});
     const Context context{task, designs.space, logic::allDesigns};
-    Lane proves(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Proved); });
-    Lane refutes(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Violated); });
-    EXPECT_THROW(race({{&proves}, {&refutes}}, logic::allDesigns, budget, 2), std::logic_error);
+    Worker proves(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Proved); });
+    Worker refutes(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Violated); });
+    EXPECT_THROW(race({{&proves}, {&refutes}}, logic::allDesigns, budget, 2, usualTuning.portfolio.turn),
+                 std::logic_error);
 }
 
 } // namespace

@@ -55,8 +55,7 @@ std::vector<Design> failingWithin(const model::PartialModel& model, const std::s
 }
 
 TEST(Cnf, HasOneSolutionForEachDesign) {
-    forEachSeed(200, [](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
+    forEachModel(200, [](const model::PartialModel& model, std::uint64_t /*seed*/) {
         std::vector<Design> designs;
         for (const logic::Valuation& design : listDesigns(model)) {
             designs.push_back(model::named(model, design));
@@ -75,8 +74,7 @@ TEST(Cnf, HasOneSolutionForEachDesign) {
 }
 
 TEST(Cnf, IsViolatedInExactlyTheDesignsThatFailWithinTheBound) {
-    forEachSeed(200, [](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
+    forEachModel(200, [](const model::PartialModel& model, std::uint64_t seed) {
         const auto bound = static_cast<unsigned>(seed % 5);
         for (const char* property :
              listDesigns(model).empty() ? std::vector<const char*>() : std::vector{"deadlock", "safety"}) {

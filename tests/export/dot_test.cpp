@@ -77,8 +77,7 @@ Arrows expectedArrows(const model::PartialModel& model, const std::vector<logic:
 }
 
 TEST(DotExport, SolidInEveryDesignDashedInSomeAndNothingElse) {
-    forEachSeed(60, [](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
+    forEachModel(60, [](const model::PartialModel& model, std::uint64_t /*seed*/) {
         if (const auto designs = listDesigns(model); !designs.empty()) {
             const std::string graph = exportModel(publish(model), {.format = Format::Dot}).text;
             EXPECT_EQ(readByGraphviz(graph), expectedArrows(model, designs)) << describe(model) << graph;

@@ -84,8 +84,7 @@ void expectSameVerdicts(const PartialModel& source, const Valuation& design, con
 void forEachExport(
     std::uint64_t seeds, const ExportOptions& options,
     const std::function<void(const PartialModel&, const std::vector<Valuation>&, const Exported&)>& test) {
-    forEachSeed(seeds, [&](std::uint64_t seed) {
-        const PartialModel source = randomModel(seed);
+    forEachModel(seeds, [&](const PartialModel& source, std::uint64_t /*seed*/) {
         if (const std::vector<Valuation> designs = listDesigns(source); !designs.empty()) {
             const Exported exported = exportModel(publish(source), options);
             SCOPED_TRACE(describe(source) + exported.text);

@@ -125,11 +125,9 @@ void expectIdle(const model::PartialModel& model, const std::vector<logic::Valua
 
 TEST(Lints, AreTrueOfRandomModels) {
     std::set<Lint::Kind> kinds;
-    forEachSeed(200, [&](std::uint64_t seed) {
-        model::PartialModel model = randomModel(seed);
+    forEachModel(200, [&](model::PartialModel model, std::uint64_t /*seed*/) {
         const auto lines = giveLines(model);
         const std::vector<logic::Valuation> designs = listDesigns(model);
-        SCOPED_TRACE(describe(model));
         for (const Lint& lint : designs.empty() ? Lints().found : findLints(publish(model), {}, ample).found) {
             kinds.insert(lint.kind);
             if (lint.kind == Lint::Kind::IdleDecision) {

@@ -49,8 +49,7 @@ Label plainLabel(model::ActionId action) {
 }
 
 TEST(StateSpace, IsTheOraclesInEachDesign) {
-    forEachSeed(200, [](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
+    forEachModel(200, [](const model::PartialModel& model, std::uint64_t /*seed*/) {
         const model::Network& network = model.network;
         for (const logic::Valuation& design : listDesigns(model)) {
             Labels labels;
@@ -62,8 +61,7 @@ TEST(StateSpace, IsTheOraclesInEachDesign) {
 }
 
 TEST(Compose, IsTheNetworkInEachDesign) {
-    forEachSeed(300, [](std::uint64_t seed) {
-        model::PartialModel model = randomModel(seed);
+    forEachModel(300, [](model::PartialModel model, std::uint64_t /*seed*/) {
         model::Network& network = model.network;
         const Budget budget;
         const model::Process whole = compose(network, network.formulas, budget);
@@ -77,8 +75,7 @@ TEST(Compose, IsTheNetworkInEachDesign) {
 }
 
 TEST(Operators, ApplyToEachDesign) {
-    forEachSeed(300, [](std::uint64_t seed) {
-        model::PartialModel model = randomModel(seed);
+    forEachModel(300, [](model::PartialModel model, std::uint64_t seed) {
         model::Network& network = model.network;
         const Budget budget;
         const model::Process whole = compose(network, network.formulas, budget);

@@ -1,5 +1,6 @@
 #include "lts/reduce.hpp"
 #include "model/designs.hpp"
+#include "model/simulator.hpp"
 #include "support/oracle.hpp"
 #include "support/random_model.hpp"
 
@@ -93,7 +94,10 @@ std::pair<Lasso, const Oracle::State*> walk(const Oracle& oracle, bool closeLoop
 
 void expectSameEnd(const model::Network& network, const logic::Valuation& design, const model::Run& run,
                    const Oracle::State& end) {
-    model::Simulator simulator(network, design);
+    const Budget budget;
+    logic::DesignSpace space(network.formulas, {}, budget);
+    model::Simulator simulator(network, space);
+    simulator.start(design);
     for (std::size_t at = 0; at < run.size(); ++at) {
         ASSERT_TRUE(simulator.take(run[at])) << "step " << at;
     }
@@ -107,9 +111,8 @@ void expectSameEnd(const model::Network& network, const logic::Valuation& design
 TEST(MergedStates, KeepsEveryVerdictAndLiftsRuns) {
     const Budget budget;
     int unrolled = 0;
-    forEachSeed(150, [&](std::uint64_t seed) {
+    forEachModel(150, [&](model::PartialModel model, std::uint64_t seed) {
         std::mt19937_64 random(seed);
-        model::PartialModel model = randomModel(seed);
         addTwins(model.network.processes.front(), model.network.formulas, random);
         model::Designs designs(model, budget);
         logic::Scope scope(designs.space, designs.all);
@@ -128,7 +131,8 @@ TEST(MergedStates, KeepsEveryVerdictAndLiftsRuns) {
             expectSameEnd(model.network, design, merged.lift(lasso.run, design, budget), *end);
             if (!end->edges.empty()) {
                 const Lasso lifted = merged.lift(lasso, design, budget);
-                model::Simulator simulator(model.network, design);
+                model::Simulator simulator(model.network, designs.space);
+                simulator.start(design);
                 model::GlobalState loopStart;
                 for (std::size_t at = 0; at < lifted.run.size(); ++at) {
                     loopStart = at == lifted.loopStart ? simulator.state() : loopStart;
@@ -145,16 +149,15 @@ TEST(MergedStates, KeepsEveryVerdictAndLiftsRuns) {
 TEST(MergedGroups, KeepsDeadlockAndErrorAndLiftsRuns) {
     const Budget budget;
     int partly = 0;
-    forEachSeed(1200, [&](std::uint64_t seed) {
+    const auto test = [&](const model::PartialModel& model, std::uint64_t seed) {
         std::mt19937_64 random(seed);
-        const model::PartialModel model = seed % 3 == 0 ? randomModel(seed) : looseModel(seed);
         model::Designs designs(model, budget);
         if (model.network.hasPriority() || designs.all == logic::noDesigns) {
             return;
         }
         // A small work limit leaves the merging half done.
         const MergedGroups merged(model.network, logic::Scope(designs.space, designs.all), budget,
-                                  seed % 2 == 0 ? MergedGroups::usualWork : 4096);
+                                  seed % 2 == 0 ? Tuning::Groups() : Tuning::Groups{.work = 4096});
         model::validate(merged.network());
         partly += merged.shrank() && merged.network().processes.size() > 1 ? 1 : 0;
         for (const logic::Valuation& design : listDesigns(model)) {
@@ -168,7 +171,8 @@ TEST(MergedGroups, KeepsDeadlockAndErrorAndLiftsRuns) {
                 expectSameEnd(model.network, design, merged.lift(lasso.run, design, budget), *end);
             }
         }
-    });
+    };
+    forEachModel(1200, test, [](std::uint64_t seed) { return seed % 3 == 0 ? randomModel(seed) : looseModel(seed); });
     EXPECT_GT(partly, 0);
 }
 

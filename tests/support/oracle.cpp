@@ -7,6 +7,51 @@ namespace partialmodel::testing {
 
 using namespace model;
 
+namespace {
+
+std::int64_t lowestBits(std::int64_t value, IntegerType type) {
+    const std::int64_t range = std::int64_t{1} << type.bits;
+    const std::int64_t rest = (value % range + range) % range;
+    return type.isSigned && rest >= range / 2 ? rest - range : rest;
+}
+
+struct PlainArithmetic {
+    const std::vector<std::int64_t>& values;
+
+    static std::int64_t constant(Integer value) { return value; }
+    std::int64_t variable(std::size_t index) const { return values[index]; }
+    static std::int64_t apply(Operation op, std::span<const std::int64_t> x) {
+        const auto truth = [](bool holds) { return holds ? 1 : 0; };
+        const std::int64_t last = x.back();
+        const std::map<Operation, std::int64_t> results{
+            {Operation::Not, truth(last == 0)},
+            {Operation::And, truth(x[0] != 0 && last != 0)},
+            {Operation::Or, truth(x[0] != 0 || last != 0)},
+            {Operation::Equal, truth(x[0] == last)},
+            {Operation::Less, truth(x[0] < last)},
+            {Operation::Add, x[0] + last},
+            {Operation::Subtract, x[0] - last},
+            {Operation::Multiply, x[0] * last},
+            {Operation::Choose, x[0] != 0 ? x[x.size() / 2] : last},
+        };
+        return lowestBits(results.at(op), {32, true});
+    }
+};
+
+/// Whether the effect's condition holds. If so, the values are those after it.
+bool applyTo(std::vector<std::int64_t>& values, const Process& process, const Effect& effect) {
+    std::vector<std::int64_t> stack;
+    if (effect.condition.fold(PlainArithmetic{values}, stack) == 0) {
+        return false;
+    }
+    for (const auto& [variable, value] : effect.assignments) {
+        values[variable] = lowestBits(value.fold(PlainArithmetic{values}, stack), process.variables[variable].type);
+    }
+    return true;
+}
+
+} // namespace
+
 std::vector<logic::Valuation> listDesigns(const PartialModel& model) {
     std::vector<logic::Valuation> valuations(1);
     for (const logic::Interval& domain : model.network.formulas.domains()) {
@@ -27,17 +72,22 @@ std::vector<logic::Valuation> listDesigns(const PartialModel& model) {
 
 Oracle::Oracle(const Network& network, const logic::Valuation& design)
     : network_(network), truth_(network.formulas, design) {
-    std::map<std::vector<StateId>, std::size_t> numbers;
-    const auto number = [&](const std::vector<StateId>& locals, std::size_t depth) {
-        const auto [entry, isNew] = numbers.emplace(locals, states_.size());
+    std::map<std::pair<decltype(State::locals), decltype(State::values)>, std::size_t> numbers;
+    const auto number = [&](const State& state, std::size_t depth) {
+        const auto [entry, isNew] = numbers.emplace(std::pair(state.locals, state.values), states_.size());
         if (isNew) {
-            states_.push_back({locals, depth, std::ranges::count(locals, errorState) > 0});
+            states_.push_back({.locals = state.locals,
+                               .depth = depth,
+                               .error = std::ranges::count(state.locals, errorState) > 0,
+                               .values = state.values});
         }
         return entry->second;
     };
-    std::vector<StateId> start;
+    State start;
     for (const Process& process : network.processes) {
-        start.push_back(std::ranges::find_if(process.starts, std::cref(truth_), &Start::guard)->state);
+        start.locals.push_back(std::ranges::find_if(process.starts, std::cref(truth_), &Start::guard)->state);
+        std::ranges::transform(process.variables, std::back_inserter(start.values.emplace_back()),
+                               &ProcessVariable::initial);
     }
     for (std::size_t at = number(start, 0); at < states_.size(); ++at) {
         State state = states_[at];
@@ -45,7 +95,7 @@ Oracle::Oracle(const Network& network, const logic::Valuation& design)
             const bool blocked = state.error || !state.edges.empty();
             for (ActionId action = 0; !blocked && action < network.actions.size(); ++action) {
                 if (network.actions[action].urgent == urgent) {
-                    for (const std::vector<StateId>& target : targets(state, action)) {
+                    for (const State& target : targets(state, action)) {
                         state.edges.push_back({action, number(target, state.depth + 1)});
                     }
                 }
@@ -59,18 +109,23 @@ Oracle::Oracle(const Network& network, const logic::Valuation& design)
     }
 }
 
-std::vector<std::vector<StateId>> Oracle::targets(const State& state, ActionId action) const {
-    std::vector<std::vector<StateId>> found{state.locals};
+std::vector<Oracle::State> Oracle::targets(const State& state, ActionId action) const {
+    std::vector<State> found{{.locals = state.locals, .values = state.values}};
     for (ProcessId id = 0; id < network_.processes.size() && !found.empty(); ++id) {
         const Process& process = network_.processes[id];
         if (std::ranges::count(process.alphabet, action) == 0) {
             continue;
         }
-        std::vector<std::vector<StateId>> moved;
+        std::vector<State> moved;
         for (const Transition& t : process.transitions) {
-            if (t.from == state.locals[id] && t.action == action && truth_(t.guard)) {
-                for (const std::vector<StateId>& partial : found) {
-                    moved.emplace_back(partial)[id] = t.to;
+            if (t.from != state.locals[id] || t.action != action || !truth_(t.guard)) {
+                continue;
+            }
+            std::vector<std::int64_t> values = state.values[id];
+            if (t.effect == noEffect || applyTo(values, process, process.effect(t.effect))) {
+                for (const State& partial : found) {
+                    moved.emplace_back(partial).locals[id] = t.to;
+                    moved.back().values[id] = values;
                 }
             }
         }

@@ -23,6 +23,8 @@ public:
         bool error = false;
         bool finished = false;
         std::vector<Edge> edges;
+        /// For each process, the values of its variables.
+        std::vector<std::vector<std::int64_t>> values;
     };
 
     Oracle(const model::Network& network, const logic::Valuation& design);
@@ -35,7 +37,7 @@ public:
     bool holds(const model::Property& property, bool fair = true) const;
 
 private:
-    std::vector<std::vector<model::StateId>> targets(const State& state, model::ActionId action) const;
+    std::vector<State> targets(const State& state, model::ActionId action) const;
     bool atEnd(const State& state, model::ProcessId process) const;
     bool holds(const model::Progress& progress) const;
     bool holds(const model::Temporal& formula, bool fair) const;

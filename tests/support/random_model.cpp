@@ -36,6 +36,17 @@ public:
         return std::move(model_);
     }
 
+    PartialModel generateWithVariables() {
+        model_ = generate();
+        for (Process& process : model_.network.processes) {
+            if (&process == &model_.network.processes.front() || oneIn(4)) {
+                addVariables(process);
+            }
+        }
+        validate(model_.network);
+        return std::move(model_);
+    }
+
 private:
     unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
     bool oneIn(unsigned odds) { return below(odds) == 0; }
@@ -96,6 +107,38 @@ private:
             process.starts = {{0, guard}, {1 + below(states - 1), !guard}};
         }
         normalise(process, formulas());
+    }
+
+    void addVariables(Process& process) {
+        for (unsigned i = 0, count = 1 + below(2); i < count; ++i) {
+            const IntegerType type{static_cast<std::uint8_t>(1 + below(2)), oneIn(3)};
+            process.variables.push_back({fmt::format("v{}", i), type, type.wrap(static_cast<Integer>(below(4)))});
+        }
+        for (Transition& transition : process.transitions) {
+            if (oneIn(2)) {
+                Effect effect{oneIn(2) ? expression(process, 2) : DataExpression()};
+                for (unsigned i = 0, count = below(3); i < count; ++i) {
+                    effect.assignments.push_back({below(process.variables.size()), expression(process, 2)});
+                }
+                process.effects.push_back(std::move(effect));
+                transition.effect = static_cast<EffectId>(process.effects.size());
+            }
+        }
+        normalise(process, formulas());
+    }
+
+    DataExpression expression(const Process& process, unsigned depth) {
+        if (depth == 0 || oneIn(5)) {
+            constexpr std::array<Integer, 6> constants{0, 1, 1, 2, -1, std::numeric_limits<Integer>::max()};
+            return oneIn(3) ? DataExpression(constants.at(below(constants.size())))
+                            : DataExpression::variable(below(process.variables.size()));
+        }
+        const auto op = static_cast<Operation>(below(static_cast<unsigned>(Operation::Choose) + 1));
+        std::vector<DataExpression> operands;
+        while (operands.size() < arity(op)) {
+            operands.push_back(expression(process, depth - 1));
+        }
+        return {op, operands};
     }
 
     std::vector<ActionId> someActions() {
@@ -187,6 +230,24 @@ std::string show(const logic::Formulas& formulas, Formula formula) {
     return fmt::format("{}({})", formula.negated() ? "!" : "", fmt::join(parts, " & "));
 }
 
+struct ExpressionText {
+    static std::string constant(Integer value) { return std::to_string(value); }
+    static std::string variable(std::size_t index) { return fmt::format("v{}", index); }
+    static std::string apply(Operation op, std::span<const std::string> operands) {
+        constexpr std::array names{"not", "and", "or", "==", "<", "+", "-", "*", "if"};
+        return fmt::format("({} {})", names.at(static_cast<std::size_t>(op)), fmt::join(operands, " "));
+    }
+};
+
+std::string show(const Effect& effect) {
+    std::vector<std::string> stack;
+    std::string text = " when " + effect.condition.fold(ExpressionText(), stack);
+    for (const auto& [variable, value] : effect.assignments) {
+        text += fmt::format("; v{} = {}", variable, value.fold(ExpressionText(), stack));
+    }
+    return text;
+}
+
 std::uint64_t setting(const char* name, std::uint64_t usual) {
     const char* text = std::getenv(name);
     return text == nullptr ? usual : std::stoull(text);
@@ -196,6 +257,10 @@ std::uint64_t setting(const char* name, std::uint64_t usual) {
 
 PartialModel randomModel(std::uint64_t seed) {
     return Generator(seed).generate();
+}
+
+PartialModel randomModelWithVariables(std::uint64_t seed) {
+    return Generator(seed).generateWithVariables();
 }
 
 Model publish(PartialModel model) {
@@ -212,13 +277,17 @@ std::string describe(const PartialModel& model) {
         text += fmt::format("{} alphabet {{{}}} must finish: {}, last state ends: {}\n", process.name,
                             fmt::join(process.alphabet, ","), process.mustFinish,
                             show(network.formulas, process.states.back().finished));
+        for (const auto& [name, type, initial] : process.variables) {
+            text += fmt::format("  {}{} {} = {}\n", type.isSigned ? "int" : "uint", type.bits, name, initial);
+        }
         for (const Start& start : process.starts) {
             text += fmt::format("  start {} {}\n", start.state, show(network.formulas, start.guard));
         }
         for (const Transition& t : process.transitions) {
             const Action& action = network.actions[t.action];
-            text += fmt::format("  {} -{}{}-> {} {}\n", t.from, action.name, action.urgent ? " (urgent)" : "",
-                                static_cast<int>(t.to), show(network.formulas, t.guard));
+            text += fmt::format("  {} -{}{}-> {} {}{}\n", t.from, action.name, action.urgent ? " (urgent)" : "",
+                                static_cast<int>(t.to), show(network.formulas, t.guard),
+                                t.effect == noEffect ? "" : show(process.effect(t.effect)));
         }
     }
     return text;

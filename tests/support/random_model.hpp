@@ -12,6 +12,9 @@ namespace partialmodel::testing {
 /// properties are `deadlock`, `safety`, `progress`, `GOAL`, and the formulas `LTL1` and `LTL2`.
 model::PartialModel randomModel(std::uint64_t seed);
 
+/// The same, with a few variables, and with conditions and assignments on some transitions.
+model::PartialModel randomModelWithVariables(std::uint64_t seed);
+
 Model publish(model::PartialModel model);
 
 /// The model as text, for the message of a failed test.
@@ -21,5 +24,10 @@ std::string describe(const model::PartialModel& model);
 /// PARTIALMODEL_SEED and PARTIALMODEL_SEEDS set the first seed and the count. PARTIALMODEL_SEED_PERCENT scales the
 /// usual count.
 void forEachSeed(std::uint64_t usualCount, const std::function<void(std::uint64_t)>& test);
+
+/// The same for a test of a generated model. A failure is reported on the smallest model that still fails in the same
+/// place, which is found by leaving out processes, transitions, guards, effects and constraints.
+void forEachModel(std::uint64_t usualCount, const std::function<void(model::PartialModel, std::uint64_t seed)>& test,
+                  const std::function<model::PartialModel(std::uint64_t)>& generate = randomModel);
 
 } // namespace partialmodel::testing

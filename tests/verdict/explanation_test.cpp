@@ -18,8 +18,7 @@ bool matches(const DesignPattern& pattern, const Design& design) {
 }
 
 TEST(Explanation, ItsFieldsAreExactOnRandomModels) {
-    forEachSeed(300, [](std::uint64_t seed) {
-        const model::PartialModel model = randomModel(seed);
+    forEachModel(300, [](const model::PartialModel& model, std::uint64_t /*seed*/) {
         const Result result = explain(publish(model), {.properties = {"deadlock"}}).results.at(0);
         std::size_t holding = 0;
         std::map<std::vector<int>, bool> outcomes;

@@ -78,12 +78,13 @@ std::vector<Flag> checkFlags() {
 }
 
 ExitCode runCheck(const Invocation& invocation, bool explains) {
-    const CheckOptions options = checkOptions(invocation);
+    CheckOptions options = checkOptions(invocation);
     std::optional<Baseline> baseline;
     if (invocation.has("--baseline")) {
         baseline = Baseline::load(invocation.text("--baseline"));
     }
     const bool certifies = invocation.has("--certificate");
+    options.keepEvidence = certifies;
     if (certifies && invocation.has("--code")) {
         throw InputError("a certificate cannot record --code; say which designs are left with --assume");
     }

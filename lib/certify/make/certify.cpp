@@ -6,11 +6,11 @@
 #include "certify/verify/claim.hpp"
 #include "certify/verify/induction.hpp"
 #include "support/distinct_names.hpp"
+#include "verdict/proof.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <list>
 #include <numeric>
 
 namespace partialmodel {
@@ -23,7 +23,22 @@ namespace fs = std::filesystem;
 /// Without a deadline, the evidence for one verdict may take this long, and so many times as long as the verdict did.
 constexpr auto leastAllowance = 60s;
 constexpr double allowancePerCheckTime = 20;
-constexpr auto firstTurn = 250ms;
+
+Budget::Clock::duration allowanceFor(const Result& result) {
+    const std::chrono::duration<double> extra(allowancePerCheckTime * result.statistics.seconds);
+    return leastAllowance + ceil<std::chrono::seconds>(extra);
+}
+
+/// The portfolio up to its round of methods that yield an invariant, which gets all the time there is.
+Tuning untilAnInvariant() {
+    Tuning tuning;
+    while (tuning.portfolio.rows.back().allowance != schedule::Allowance::ForInvariant) {
+        tuning.portfolio.rows = tuning.portfolio.rows.first(tuning.portfolio.rows.size() - 1);
+    }
+    tuning.portfolio.forInvariant = 24h;
+    tuning.portfolio.shareForInvariant = 1;
+    return tuning;
+}
 
 /// Gathers the evidence for one result, and checks it as `verify` will.
 class Certifier {
@@ -31,16 +46,21 @@ public:
     Certifier(const Subject& subject, const Result& result, const std::string& name, CheckOptions options,
               const Budget& budget)
         : subject_(subject), result_(result), options_(std::move(options)), budget_(budget),
-          property_(subject.property(name)), claim{name, result.verdict} {}
+          property_(subject.property(name)),
+          proof_(result.proof && result.proof->property == &property_ ? *result.proof : none_),
+          claim{name, result.verdict} {
+        options_.keepEvidence = false;
+    }
 
     void run() {
         const bool certifiable = isCertifiable(property_);
         const std::string obstacle = obstacleTo(certifiable);
         try {
             budget_.report([&] { return "certifying " + result_.property; });
-            if (result_.counterexample) {
+            if (result_.counterexample && !subject_.network.hasVariables()) {
                 addTraces(subject_, engine::Task(subject_.network, property_, options_),
                           subject_.design(stored(result_.counterexample->design)),
+                          proof_.counterexample ? &*proof_.counterexample : nullptr,
                           obstacle.empty() && result_.verdict == Verdict::False, claim, budget_);
             }
             if (obstacle.empty() && result_.witness) {
@@ -72,6 +92,9 @@ private:
         }
         if (!result_.proved) {
             return result_.verdict == Verdict::Unknown ? "there is no verdict" : "the verdict rests on a bound";
+        }
+        if (subject_.network.hasVariables()) {
+            return "certificates do not cover processes with variables";
         }
         if (!certifiable) {
             return property_.as<model::Progress>() != nullptr ? "certificates do not cover progress"
@@ -107,43 +130,49 @@ private:
     }
 
     void addInvariant() {
-        // Consistency needs no invariant, nor does safety in a model without ERROR.
-        const bool isStatic = property_.as<model::Consistency>() != nullptr;
-        if ((isStatic || property_.as<model::Safety>() != nullptr) && accept(Invariant{}, budget_)) {
+        if (property_.as<model::Consistency>() != nullptr) {
+            if (!accept(Invariant{}, budget_)) {
+                throw std::logic_error("the verifier refuses a verdict on consistency");
+            }
             return;
         }
-        if (isStatic) {
-            throw std::logic_error("the verifier refuses a verdict on consistency");
-        }
-        lastFault_.clear();
-        const engine::Task task(subject_.network, property_, {.solver = options_.solver});
-        const Goal goal{subject_, task,
-                        result_.verdict == Verdict::True ? std::nullopt
-                                                         : std::optional(subject_.design(*claim.witness))};
-        // The ways take turns, each twice as long as its last. The first gets most, as it most often succeeds.
-        std::list<std::pair<decltype(&invariantFromIc3), Budget::Clock::duration>> turns{
-            {invariantFromStructure, 4 * firstTurn},
-            {invariantFromIc3, firstTurn},
-            {invariantFromReachableStates, firstTurn}};
-        for (; !turns.empty(); turns.pop_front()) {
-            const auto [search, length] = turns.front();
-            const auto end = Budget::Clock::now() + length;
-            const Budget turn = budget_.withTimeLimit(length);
+        // The reached states can be far harder to check than IC3's lemmas are to find, so they get only half the time.
+        const Budget firstHalf = budget_.withTimeLimit(std::min(budget_.timeLeft(), allowanceFor(result_)) / 2);
+        const auto attempt = [&](const Budget& budget, const std::function<engine::SharedInvariant()>& find) {
             try {
-                // A diagram can be far harder to check than another way's invariant is to find.
-                if (accept(search(goal, turn), search == invariantFromReachableStates ? turn : budget_)) {
-                    return;
-                }
+                const engine::SharedInvariant found = find();
+                return found && accept(restate(subject_, taskFor(EngineKind::Auto), *found, budget), budget);
             } catch (const Interrupted& interruption) {
                 budget_.check();
-                if (Budget::Clock::now() >= end) {
-                    turns.emplace_back(search, 2 * length);
-                } else {
-                    lastFault_ = fmt::format(" ({})", interruption.what());
-                }
+                lastFault_ = fmt::format(" ({})", interruption.what());
+                return false;
             }
+        };
+        const auto carried = [&] { return proof_.invariant ? proof_.invariant : prove(EngineKind::Auto, firstHalf); };
+        if (!attempt(firstHalf, carried) && !attempt(budget_, [&] { return prove(EngineKind::Ic3, budget_); })) {
+            giveUp("no invariant was found" + lastFault_);
         }
-        giveUp("no invariant was found" + lastFault_);
+    }
+
+    engine::Task taskFor(EngineKind kind) const {
+        return {subject_.network,
+                property_,
+                {.engine = kind, .solver = options_.solver, .threads = options_.threads, .keepEvidence = true}};
+    }
+
+    /// For a result that came without an invariant: the check did not keep evidence, or only a method that has none
+    /// finished in time.
+    engine::SharedInvariant prove(EngineKind kind, const Budget& budget) const {
+        const engine::Task task = taskFor(kind);
+        model::Designs all(subject_.model, task.network(), budget);
+        const logic::DesignSet designs =
+            result_.verdict == Verdict::True ? all.all : all.space.only(subject_.design(*claim.witness));
+        const auto shared = std::make_shared<engine::Shared>(untilAnInvariant());
+        const engine::Answer answer = engine::makeEngine({task, all.space, designs, shared})->ask(designs);
+        if (answer.kind == engine::Answer::Kind::Violated) {
+            throw std::logic_error("the search for a certificate found a violation of a property that was proved");
+        }
+        return answer.invariant;
     }
 
     const Subject& subject_;
@@ -151,6 +180,8 @@ private:
     CheckOptions options_;
     const Budget& budget_;
     const model::Property& property_;
+    const Proof none_;
+    const Proof& proof_;
     std::string lastFault_;
 
 public:
@@ -162,8 +193,8 @@ Document describe(const Model::Data& data, const fs::path& folder) {
     Document document{.options = data.options, .fingerprint = fingerprint(data.model)};
     for (model::FileId file = 0; file < data.fileCount; ++file) {
         std::error_code ignored;
-        const fs::path path = fs::absolute(data.model.sources.name(file));
-        document.files.push_back({path, fs::relative(path, folder, ignored), digest(data.model.sources.text(file))});
+        const fs::path path = fs::relative(fs::absolute(data.model.sources.name(file)), folder, ignored);
+        document.files.push_back({path, path, digest(data.model.sources.text(file))});
     }
     return document;
 }
@@ -189,9 +220,7 @@ Draft proof::draftCertificate(const Model& model, const Results& results, const 
                                   [&](std::size_t index) { return isCertifiable(subject.property(names[index])); });
     for (const std::size_t index : order) {
         const Result& result = results.results[index];
-        const std::chrono::duration<double> extra(allowancePerCheckTime * result.statistics.seconds);
-        const Budget budget =
-            control.deadline ? whole : whole.withTimeLimit(leastAllowance + ceil<std::chrono::seconds>(extra));
+        const Budget budget = control.deadline ? whole : whole.withTimeLimit(allowanceFor(result));
         Certifier certifier(subject, result, names[index], options, budget);
         certifier.run();
         ObligationFiles own = filesOf(index, certifier.claim, certifier.obligations);

@@ -1,6 +1,6 @@
 #include "certify/make/search.hpp"
 #include "certify/verify/replay.hpp"
-#include "verdict/lean.hpp"
+#include "verdict/generalise.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t maxTraces = 2000;
 
-Trace restate(const Subject& subject, const engine::Trace& found, const Budget& budget) {
+Trace restateTrace(const Subject& subject, const engine::Trace& found, const Budget& budget) {
     Trace trace{.loopStart = found.loopStart};
     for (std::size_t id = 0; id < subject.decisions.size(); ++id) {
         trace.design[subject.decisions[id]] = found.design[id];
@@ -28,30 +28,33 @@ Trace restate(const Subject& subject, const engine::Trace& found, const Budget& 
 
 } // namespace
 
-void addTraces(const Subject& subject, const engine::Task& task, const logic::Valuation& design, bool cover,
-               Claim& claim, const Budget& budget) {
+void addTraces(const Subject& subject, const engine::Task& task, const logic::Valuation& design,
+               const engine::Trace* known, bool cover, Claim& claim, const Budget& budget) {
     logic::Formulas formulas = subject.network.formulas;
     logic::DesignSpace space(formulas, model::decisionOrder(subject.network), budget);
     logic::DesignSet left = cover ? space.of(subject.constraints(formulas)) : space.only(design);
     const bool needsRuns = task.property().as<model::Consistency>() == nullptr;
-    const std::unique_ptr<engine::Engine> engine = needsRuns ? engine::makeEngine({task, space, left}) : nullptr;
+    const engine::Context context{task, space, left};
+    const std::unique_ptr<engine::Engine> engine = needsRuns ? engine::makeEngine(context) : nullptr;
     // The violations of designs with few optional transitions happen in many others too.
-    const logic::Valuation leanest = cover ? verdict::Leaning(task, space).leanest() : design;
+    const logic::Valuation minimal = cover ? verdict::Generaliser(context).minimal() : design;
     while (left != logic::noDesigns) {
         if (claim.traces.size() == maxTraces) {
             claim.missing = fmt::format("to show that every design fails would take more than {} traces", maxTraces);
             claim.traces.resize(1);
             return;
         }
-        const logic::Valuation next = claim.traces.empty() ? design : logic::nearest(space, left, leanest);
-        const engine::Answer answer = needsRuns ? engine->ask(space.only(next)) : engine::Answer::violated({next});
+        const logic::Valuation next = claim.traces.empty() ? design : logic::nearest(space, left, minimal);
+        const engine::Answer answer = claim.traces.empty() && known != nullptr ? engine::Answer::violated(*known)
+                                      : needsRuns                              ? engine->ask(space.only(next))
+                                                                               : engine::Answer::violated({next});
         if (answer.kind == engine::Answer::Kind::Proved) {
             throw std::logic_error("the search for a certificate proved a design that was refuted");
         }
         if (answer.kind != engine::Answer::Kind::Violated) {
             throw Interrupted(answer.reason.empty() ? "no violation lies within the bound" : answer.reason);
         }
-        Trace trace = restate(subject, answer.trace, budget);
+        Trace trace = restateTrace(subject, answer.trace, budget);
         left = space.minus(left, space.of(replay(subject, task.property(), trace, formulas, budget)));
         claim.traces.push_back(std::move(trace));
     }

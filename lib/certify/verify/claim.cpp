@@ -36,6 +36,9 @@ std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim
     if (!fitsVerdict(claim, isCertifiable(property))) {
         throw Refusal("the evidence does not fit the verdict " + toString(claim.verdict));
     }
+    if (subject.network.hasVariables() && (claim.missing.empty() || claim.invariant || !claim.traces.empty())) {
+        throw Refusal("certificates do not cover processes with variables");
+    }
     std::vector<Obligation> obligations;
     if (claim.witness) {
         const logic::Valuation witness = subject.design(*claim.witness);

@@ -20,8 +20,8 @@ Model loadRecorded(const Document& document, const fs::path& folder, const std::
     std::vector<SourceText> texts;
     for (const Document::File& file : document.files) {
         std::error_code ignored;
-        fs::path path = given.empty() ? fs::path(file.path) : given[texts.size()];
-        // In a copy of a project, the absolute path still leads to the original.
+        fs::path path = given.empty() ? folder / file.path : given[texts.size()];
+        // In a copy of a project, an absolute path still leads to the original.
         if (given.empty() && fs::is_regular_file(folder / file.relativePath, ignored) &&
             !fs::equivalent(path, folder / file.relativePath, ignored)) {
             path = folder / file.relativePath;

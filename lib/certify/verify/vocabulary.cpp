@@ -68,20 +68,4 @@ std::vector<Invariant::Node> Vocabulary::write(Formula formula) const {
     return nodes;
 }
 
-Formula substitute(const logic::Formulas& from, Formula formula, logic::Formulas& to,
-                   const std::function<Formula(logic::Atom)>& replace, const Budget& budget) {
-    std::unordered_map<std::uint32_t, Formula> images;
-    const auto imageOf = [&](Formula part) { return part.negated() ? !images[part.node()] : images[part.node()]; };
-    std::vector<Formula> parts;
-    for (const Formula node : from.cone(std::array{formula})) {
-        parts.clear();
-        for (const Formula operand : from.operands(node)) {
-            parts.push_back(imageOf(operand));
-        }
-        budget.tick(8 + parts.size());
-        images[node.node()] = from.isAtom(node) ? replace(from.atom(node)) : to.all(parts);
-    }
-    return imageOf(formula);
-}
-
 } // namespace partialmodel::proof

@@ -2,7 +2,7 @@
 
 #include "certify/verify/monitor.hpp"
 #include "certify/verify/names.hpp"
-#include "support/budget.hpp"
+#include "logic/substitute.hpp"
 
 namespace partialmodel::proof {
 
@@ -28,9 +28,5 @@ struct Vocabulary {
     /// By the monitor's nodes; `never` for those that cannot be owed.
     Monitor::Values owed;
 };
-
-/// A formula of one pool in another, or in the same, with each atom replaced.
-Formula substitute(const logic::Formulas& from, Formula formula, logic::Formulas& to,
-                   const std::function<Formula(logic::Atom)>& replace, const Budget& budget);
 
 } // namespace partialmodel::proof

@@ -1,0 +1,58 @@
+// An engine's invariant in the verifier's variables.
+
+#include "certify/make/search.hpp"
+
+namespace partialmodel::proof {
+namespace {
+
+/// The verifier's variable for each of the invariant's. The engines and the verifier put a formula in the same shape,
+/// but number its nodes and fluents differently.
+std::map<logic::VariableId, logic::VariableId> align(const engine::Task& task, const engine::InductiveInvariant& found,
+                                                     const Vocabulary& words) {
+    std::map<logic::VariableId, logic::VariableId> renamed;
+    const ltl::Violation* violation = task.violation();
+    if (violation == nullptr) {
+        return renamed;
+    }
+    std::map<ltl::NodeId, std::uint32_t> twins{{violation->root, words.monitor->root}};
+    for (auto pair = twins.rbegin(); pair != twins.rend(); ++pair) {
+        const auto [id, twinId] = *pair;
+        const ltl::Node& node = violation->nodes[id];
+        const Monitor::Node& twin = words.monitor->nodes[twinId];
+        if (node.operands.size() != twin.operands.size()) {
+            throw std::logic_error("the engines and the verifier read a formula differently");
+        }
+        for (std::size_t index = 0; index < node.operands.size(); ++index) {
+            twins.emplace(node.operands[index], twin.operands[index]);
+        }
+        if (node.op == ltl::Op::Fluent) {
+            renamed[found.location(node.observer)] = words.fluent(twin.fluent);
+        }
+        if (words.owed[twinId] != logic::never) {
+            renamed[found.owes(id)] = words.formulas.atom(words.owed[twinId]).variable;
+        }
+    }
+    return renamed;
+}
+
+} // namespace
+
+Invariant restate(const Subject& subject, const engine::Task& task, const engine::InductiveInvariant& found,
+                  const Budget& budget) {
+    Vocabulary words(subject, task.property());
+    const std::map<logic::VariableId, logic::VariableId> renamed = align(task, found, words);
+    const auto meaning = [&](logic::Atom atom) {
+        const bool isSame = atom.variable < words.firstFluent;
+        return words.formulas.within(isSame ? atom.variable : renamed.at(atom.variable), atom.values);
+    };
+    Invariant invariant{words.write(substitute(found.formulas, found.holds, words.formulas, meaning, budget))};
+    for (const engine::LinearInvariant& linear : found.sums) {
+        Invariant::Sum& sum = invariant.sums.emplace_back();
+        for (const auto& [process, state, weight] : linear.terms) {
+            sum[subject.processes[process]][static_cast<int>(state)] = static_cast<int>(weight);
+        }
+    }
+    return invariant;
+}
+
+} // namespace partialmodel::proof

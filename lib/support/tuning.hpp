@@ -1,0 +1,280 @@
+// Which method `--engine auto` runs when, and every tuned number of the checker, each with its reason.
+//
+// None of them can change a proved verdict: they decide only how soon it comes. So the random tests lower them, until
+// small models reach every branch. Stated limits on input are no tuning, and stand beside the code that enforces them.
+// "Work" is in the units of `Budget::tick`, about ten nanoseconds, and unlike time is the same in every run.
+
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <span>
+
+namespace partialmodel {
+
+namespace schedule {
+
+enum class Method : std::uint8_t {
+    /// Sees that no transition leads to ERROR.
+    NoErrorTransition,
+    /// Breadth-first search of every state.
+    FullSearch,
+    /// The search with partial-order reduction and merged groups of processes.
+    ReducedSearch,
+    /// The cheapest invariants, and random walks.
+    InvariantsAndWalks,
+    /// All the network's invariants, with pairs and traps.
+    AllInvariants,
+    /// Those, and then k-induction.
+    Induction,
+    Ic3,
+    Bmc,
+    /// Bounded model checking for a deadlock, which refutes progress but cannot prove it.
+    BmcForDeadlock,
+};
+
+/// What can be true of a question. A row of the schedule names the traits that it needs, and those that rule it out.
+enum Trait : unsigned {
+    always = 0,
+    never = 0,
+    safety = 1U << 0U,
+    progress = 1U << 1U,
+    formula = 1U << 2U,
+    /// The network's states fit in `mostBitsOfSmallNetwork`.
+    smallNetwork = 1U << 3U,
+    bounded = 1U << 4U,
+    /// The bound counts parallel steps, which a search of single actions cannot.
+    parallelBound = 1U << 5U,
+    /// A certificate is to be written, and no earlier question has used up the time for that.
+    wantsInvariant = 1U << 6U,
+};
+
+enum class Allowance : std::uint8_t { Unlimited, SmallSearch, QuickChecks, ForInvariant };
+
+/// Rounds run one after another until one answers. The methods of a round race, and the first has a core to itself.
+struct Row {
+    int round;
+    Method method;
+    unsigned when;
+    unsigned unless;
+    Allowance allowance;
+};
+
+using enum Method;
+using enum Allowance;
+
+// clang-format off
+inline constexpr std::array usualRows = std::to_array<Row>({
+    // Only an unrolling counts parallel steps.
+    {1, Induction,          parallelBound,  never,                    Unlimited},
+    // Many models have no ERROR.
+    {2, NoErrorTransition,  safety,         parallelBound,            Unlimited},
+    // Small models end at once, with shortest runs.
+    {3, FullSearch,         smallNetwork,   parallelBound,            SmallSearch},
+    // Settles most large networks in linear time.
+    {4, InvariantsAndWalks, always,         parallelBound | formula,  QuickChecks},
+    // The reached states are an invariant.
+    {5, FullSearch,         wantsInvariant, bounded,                  ForInvariant},
+    // Its lemmas are an invariant.
+    {5, Ic3,                wantsInvariant, bounded,                  ForInvariant},
+    // They need no unrolling.
+    {5, AllInvariants,      wantsInvariant, bounded | formula,        ForInvariant},
+    // Decides everything that fits in memory.
+    {6, ReducedSearch,      always,         parallelBound,            Unlimited},
+    // Learns what the structure does not show.
+    {6, Ic3,                always,         bounded | progress,       Unlimited},
+    // A bound makes the unrolling complete.
+    {6, Bmc,                bounded,        parallelBound | progress, Unlimited},
+    // Finds deadlocks too deep for the search.
+    {6, BmcForDeadlock,     progress,       parallelBound,            Unlimited},
+    // Pairs, traps and short paths often suffice.
+    {6, Induction,          always,         bounded,                  Unlimited},
+});
+// clang-format on
+
+} // namespace schedule
+
+struct Tuning {
+    using Time = std::chrono::microseconds;
+    using Milliseconds = std::chrono::milliseconds;
+
+    struct Portfolio {
+        /// In order of their rounds.
+        std::span<const schedule::Row> rows = schedule::usualRows;
+        /// A network with more states than this, in bits, is hardly ever searched to its end in a moment.
+        double mostBitsOfSmallNetwork = 64;
+        /// A few milliseconds, which is about what setting up a SAT solver costs.
+        std::size_t workForSmallSearch = 400'000;
+        /// A single process is its own state space, so its search is given work for each transition.
+        std::size_t workPerTransition = 32;
+        /// The first violation is the one that people read, so a shortest one is worth a longer search.
+        std::size_t workForShortestRun = 2'000'000;
+        /// The invariants can be hard to reason with, and then the race must not wait for them.
+        Time quickChecks = Milliseconds(20);
+        /// Their usual cost grows with a large network's transitions.
+        Time quickChecksPerTransition{40};
+        /// No other method can prove the progress of a large network.
+        Time progressChecksPerTransition{2000};
+        /// Methods that yield an invariant run alone for this long, or for this share of the time left if that is
+        /// less. Then the verdict matters more than its certificate.
+        Time forInvariant = std::chrono::seconds(10);
+        int shareForInvariant = 8;
+        /// Where IC3 shares a core with induction, it starts so many times the quick checks' time later. Both begin
+        /// with the pairs, which take about that long, and which often settle the question.
+        int ic3Delay = 3;
+        /// Long enough to keep caches warm, and short enough that an easy answer does not wait.
+        Time turn = Milliseconds(20);
+    } portfolio;
+
+    struct Search {
+        /// Between looks at the memory, and between turns of two searches of one question.
+        std::size_t statesPerTurn = 4096;
+        /// After a violation, this many more states and an eighth often show many more designs to fail.
+        std::size_t statesAfterViolation = 500;
+        /// An optional progress check must not hold up the other results for long.
+        std::size_t bytesForOptionalProgress = std::size_t{192} << 20U;
+        /// Merging groups of processes costs more than it saves on a shorter search.
+        std::size_t workBeforeMerging = 30'000'000;
+        /// Merging saves interleavings, and a search with so few states at each depth has hardly any.
+        std::size_t narrowWidth = 8;
+        /// Larger sets of states, or diagrams of them, make obligations that no solver finishes.
+        std::size_t mostStatesInInvariant = 10'000'000;
+        std::size_t mostNodesInInvariant = 500'000;
+    } search;
+
+    struct PersistentSets {
+        /// More seeds rarely find a smaller group.
+        std::size_t mostSeeds = 16;
+        /// The reduction is given up where, after a trial, it keeps twice the steps that it saves, or examines too many
+        /// actions for each.
+        std::size_t trialSteps = 4000;
+        std::size_t trialActions = 500'000;
+        std::size_t actionsPerSavedStep = 30;
+    } persistentSets;
+
+    struct Groups {
+        /// A tenth of a second. What has been merged by then is kept.
+        std::size_t work = 10'000'000;
+        /// The product of more processes seldom fits the allowance.
+        std::size_t mostMembers = 16;
+        /// The states and transitions that a product may have beyond twice those of its members.
+        std::size_t productAllowance = 200'000;
+        /// A group pays for the lifting of runs only if minimising leaves at most this share of its states.
+        double worthwhileShare = 0.9;
+        /// Knowing Φ_M lets more states merge, but is worth finding twice only for a process with more.
+        std::size_t statesOfLargeProcess = 32;
+    } groups;
+
+    struct Walks {
+        /// Enough for each process to go round a few times.
+        std::size_t stepsPerLocation = 8;
+        std::size_t leastSteps = 200;
+        /// A few milliseconds.
+        std::size_t mostSteps = 400'000;
+        /// A design that two walks miss is better left to the invariants.
+        int beforeGivingUp = 2;
+        /// A shorter violation widens to more designs.
+        int toImprove = 6;
+        /// Designs tried before the invariants while violations are easy to come by, and after them.
+        int designsAfterViolation = 2;
+        int designsAtFirst = 4;
+        int designsOnceViolated = 16;
+    } walks;
+
+    struct Invariants {
+        /// Pairs cost the square of an action's participants.
+        std::size_t mostPartnersForPairs = 64;
+        /// A pair's product is a table of this many bits at most.
+        std::size_t largestPair = 250'000;
+        /// Later rounds hardly ever drop another transition.
+        int pairRounds = 3;
+        /// Transitions followed in all pairs: some hundredths of a second, and more for each action.
+        std::int64_t pairWork = 2'000'000;
+        std::int64_t pairWorkPerAction = 500;
+        /// Entries combined in the elimination, and more for each term. Dense systems are cut off.
+        std::int64_t eliminationWork = 2'000'000;
+        std::int64_t eliminationWorkPerTerm = 200;
+        /// The difference of two sums helps the solver if this many terms cancel. Only the longest sums are combined.
+        std::size_t fewestCancelled = 6;
+        std::size_t mostCombined = 6;
+        /// A running sum with more gates slows the solver more than it helps.
+        std::size_t largestSum = 1'000'000;
+        /// If so many traps do not exclude all candidates, the rest is left to induction.
+        std::size_t leastTraps = 32;
+        std::size_t trapsPerProcess = 4;
+        /// For progress. The closure rule costs the square of an action's participants.
+        std::size_t mostPartnersForClosure = 16;
+        /// Probing cannot be interrupted, and pays only on long chains of processes.
+        std::size_t processesForProbing = 200;
+        /// Sets of designs whose invariants are kept. Questions about single designs come in long series.
+        std::size_t mostKept = 8;
+    } invariants;
+
+    struct Unrolling {
+        /// The first steps are added singly, which keeps short counterexamples shortest. Later the depth grows by half.
+        std::size_t singleSteps = 16;
+        /// Without a bound, a larger unrolling only takes memory from the search.
+        std::size_t mostVariables = 400'000;
+    } unrolling;
+
+    struct Induction {
+        /// Under a bound, no longer path is tried. Nor is it for loops: their paths grow with the square of the state
+        /// space, so IC3 finds the strengthening instead.
+        std::size_t longestShortPath = 6;
+        /// On a network with few variables in each step, long paths soon get hard, and IC3 needs none.
+        Time patience = Milliseconds(400);
+        std::size_t smallFrame = 1000;
+        /// The inductive step's head start. After that it gets half as much time as the base case.
+        Time firstCredit = Milliseconds(10);
+        /// The base case alone finds violations, so it runs ahead until it is this large.
+        std::size_t mostVariablesAhead = 600'000;
+        std::size_t mostStepsAhead = 2000;
+    } induction;
+
+    struct Ic3 {
+        /// Earlier questions whose lemmas are kept. Each is a subset of the one before.
+        std::size_t mostQuestionsKept = 3;
+        /// States that are blocked in order to keep a literal out of a lemma. More cost more than they gain.
+        int mostObstacles = 2;
+        /// Spent activation literals slow the solver. It is rebuilt after this many, and a quarter of its variables.
+        std::size_t queriesBeforeRebuild = 300;
+    } ic3;
+
+    struct Generalising {
+        /// Most questions are settled within so many rounds, and looking for other violations would only slow them.
+        std::uint64_t roundsBefore = 3;
+        /// Where options are safeguards, the minimal designs fail one after another. So one guess goes to the other
+        /// extreme.
+        std::uint64_t roundOfOppositeGuess = 32;
+        /// A violation that depends on no more open decisions is general enough.
+        std::ptrdiff_t fewDecisions = 2;
+        /// Without its shortcuts, a design may need this many times as many steps to fail.
+        std::size_t stepFactor = 12;
+        /// Walks that find nothing, before the search by halves ends.
+        int mostFailures = 48;
+        /// Counting the transitions of each value costs the values times the guard's decisions.
+        std::int64_t mostValues = 256;
+        std::size_t widestGuard = 8;
+        /// Widening with other private steps falls back to the exact steps after this much, and more for each step.
+        std::int64_t wideningWork = 100'000;
+        std::int64_t wideningWorkPerStep = 64;
+    } generalising;
+
+    /// These are the same for every solver of a program.
+    struct Solver {
+        /// CryptoMiniSat has no callback, so it runs for a number of conflicts at a time. That number doubles until a
+        /// slice takes the usual time. Its own time limit is read too rarely where conflicts are slow.
+        std::uint64_t firstConflicts = 256;
+        Time usualSlice = Milliseconds(40);
+        double longestSliceSeconds = 0.2;
+        /// On fewer clauses, search is quicker than probing.
+        std::size_t fewestClausesToProbe = 10'000;
+        /// From here on a call runs on a thread of its own, which then costs little beside the call.
+        std::size_t clausesOfLargeFormula = 100'000;
+    } solver;
+};
+
+inline constexpr Tuning usualTuning;
+
+} // namespace partialmodel
