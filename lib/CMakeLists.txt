@@ -1,6 +1,6 @@
 partialmodel_add_library(partialmodel partialmodel)
 # The layers, each of which uses only those before it.
-partialmodel_add_sources(partialmodel support logic model lts ltl syntax archface fsp encode engine
+partialmodel_add_sources(partialmodel support logic constraints counting model features lts ltl syntax archface fsp encode engine
                          engine/bmc engine/explicit engine/ic3 engine/induction engine/invariants engine/portfolio engine/walk
                          verdict api)
 target_link_libraries(partialmodel PRIVATE cryptominisat5 $<BUILD_INTERFACE:${CADICAL_LIBRARY}>

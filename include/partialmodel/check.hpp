@@ -58,7 +58,7 @@ struct Counterexample {
 };
 
 struct Explanation {
-    /// The number of designs that hold, in decimal.
+    /// The number of designs that hold, in decimal. Empty if they were not counted in time.
     std::string holdsIn;
     /// Decisions that settle the outcome in every design, with none to spare. The others can wait.
     std::vector<std::string> dependsOn;
@@ -118,14 +118,17 @@ struct Result {
 };
 
 struct Results {
-    /// The number of designs, in decimal. Empty if the call was stopped before they were counted.
+    /// The number of designs, in decimal. Empty if they were not counted in time.
     std::string designs;
     std::vector<Result> results;
     /// If there is no design, the constraints that clash.
     std::vector<Diagnostic> clash;
+    /// Why `designs` or some `holdsIn` is empty.
+    std::string uncounted;
 };
 
-/// Receives each result as soon as it is known, with the number of designs.
+/// Receives each result as soon as it is known, with the number of designs. A large design space is counted after the
+/// last result, so the listener gets empty counts.
 using ResultListener = std::function<void(const Result& result, const std::string& designs)>;
 
 /// Both throw `InputError` for bad options. A limit or a cancellation makes the open results Unknown.

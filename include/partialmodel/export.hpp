@@ -23,6 +23,8 @@ enum class Format {
     Dimacs,
     /// The state space of the only design, for CADP and mCRL2.
     Aut,
+    /// The decisions and Φ_M as a feature model, with one configuration for each design.
+    Uvl,
 };
 
 /// An option that the format does not take is an error.

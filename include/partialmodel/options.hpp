@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,9 @@ enum class Fairness { Choice, None };
 
 enum class SatSolver { CryptoMiniSat, CaDiCaL };
 
+inline constexpr std::chrono::milliseconds briefCountAllowance{400};
+inline constexpr std::chrono::milliseconds usualCountAllowance{20'000};
+
 struct CheckOptions {
     /// `NAME` also selects `NAME.0`, `NAME.1` and so on. If empty, the notation's default list is checked.
     std::vector<std::string> properties;
@@ -34,6 +38,9 @@ struct CheckOptions {
     unsigned threads = 0;
     /// Whether processes are minimised first.
     bool reduce = true;
+    /// How long the count of a large design space may take. It comes after the verdicts. By default that is
+    /// `briefCountAllowance` when `check` is given a feature model, and else `usualCountAllowance`.
+    std::optional<std::chrono::milliseconds> countAllowance;
     /// Whether results keep their proofs' invariants, which spares `certify` a second proof.
     bool keepEvidence = false;
 };

@@ -41,9 +41,7 @@ std::vector<Literal> define(const logic::Formulas& formulas, std::span<const For
 void finish(const model::PartialModel& model, logic::OrderEncoding& decisions, logic::ClauseList& list, Cnf& cnf,
             const Budget& budget) {
     const logic::Formulas& formulas = model.network.formulas;
-    std::vector<Formula> constraints;
-    std::ranges::transform(model.constraints, std::back_inserter(constraints), &model::Constraint::holds);
-    for (const Literal constraint : define(formulas, constraints, decisions, list, budget)) {
+    for (const Literal constraint : define(formulas, model::constraintsOf(model), decisions, list, budget)) {
         list.add({constraint});
     }
     for (logic::VariableId id = 0; id < model.decisions.size(); ++id) {
@@ -123,7 +121,7 @@ Design Cnf::design(const std::function<bool(int)>& isTrue) const {
 Cnf encodeDesigns(const Model& model, const Control& control) {
     const model::PartialModel& source = model.data().model;
     const Budget budget(control);
-    model::Designs designs(source, budget);
+    model::Designs designs(source, budget, model::Holder::Either);
     model::requireConsistent(source, designs);
     return withoutRuns(source, source.network.formulas, logic::never, budget);
 }

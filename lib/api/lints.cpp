@@ -35,11 +35,15 @@ Lints findLints(const Model& model, const Control& control, std::chrono::millise
     Budget budget = whole;
     std::optional<model::Designs> designs;
     Lints lints;
+    if (inner.network.processes.empty()) {
+        model::requireConsistent(inner, designs.emplace(inner, budget, model::Holder::Either));
+        return lints;
+    }
     const auto attempt = [&](const std::function<void()>& search) {
         try {
             budget = whole;
             if (!designs) {
-                model::requireConsistent(inner, designs.emplace(inner, budget));
+                model::requireConsistent(inner, designs.emplace(inner, budget, model::Holder::Either));
             }
             budget = whole.withTimeLimit(allowance);
             search();

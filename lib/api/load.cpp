@@ -1,5 +1,6 @@
 #include "archface/load.hpp"
 #include "api/model_data.hpp"
+#include "features/files.hpp"
 #include "fsp/load.hpp"
 #include "support/disk.hpp"
 
@@ -19,9 +20,10 @@ constexpr std::size_t maxFileBytes = std::size_t{256} << 20U;
 model::Notation notationOf(const std::string& name) {
     std::string extension = std::filesystem::path(name).extension();
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (extension != ".arch" && extension != ".fsp" && extension != ".lts" && extension != ".aut") {
+    if (extension != ".arch" && extension != ".fsp" && extension != ".lts" && extension != ".aut" &&
+        features::formatOf(name) == features::Format::None) {
         refuse(name, "cannot tell the notation: the name must end in .arch for Archface-U, or in .fsp or .lts for FSP, "
-                     "or in .aut");
+                     "or in .aut, or in .uvl, .dimacs or .cnf for a feature model");
     }
     return extension == ".arch" ? model::Notation::Archface : model::Notation::Fsp;
 }
@@ -45,7 +47,7 @@ Model Model::parse(const std::vector<SourceText>& texts, const LoadOptions& opti
     model::Sources sources;
     for (const SourceText& text : texts) {
         if (notationOf(text.name) != notation) {
-            refuse(text.name, "the files of one model must all be Archface-U, or all be FSP");
+            refuse(text.name, "the files of one model must all be Archface-U, or all be FSP and feature models");
         }
         if (text.text.size() > maxFileBytes) {
             refuse(text.name, fmt::format("the text is larger than the limit of {} MB", maxFileBytes >> 20U));

@@ -93,7 +93,7 @@ std::vector<Diagnostic> findRedundancy(const Model& model, const Control& contro
             continue;
         }
         if (!scope && !partial.constraints.empty()) {
-            designs.emplace(partial, budget);
+            designs.emplace(partial, budget, model::Holder::Either);
             scope.emplace(designs->space, designs->all);
         }
         const std::optional<model::Process> simple = scope ? lts::simplified(process, *scope) : std::nullopt;

@@ -37,7 +37,7 @@ logic::Scope scopeOf(const model::PartialModel& model, model::Designs& designs) 
 } // namespace
 
 Question::Question(const model::PartialModel& model, const CheckOptions& options, const Budget& budget)
-    : model(model), task(taskFor(model, options)), designs(model, task.network(), budget),
+    : model(model), task(taskFor(model, options)), designs(model, task.network(), budget, model::Holder::Either),
       scope(scopeOf(model, designs)) {}
 
 std::optional<logic::Formula> Question::inconsistency(logic::Formulas& formulas) const {

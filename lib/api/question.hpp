@@ -17,6 +17,7 @@ struct Question {
 
     const model::PartialModel& model;
     encode::Task task;
+    /// Its `all` may be only an upper bound, so whatever is written must state the constraints too.
     model::Designs designs;
     logic::Scope scope;
 };

@@ -111,6 +111,9 @@ std::string toJson(const Model& model, const Results& results, const JsonOptions
               {"designs", orNull(results.designs)},
               {"threads", model.threads()},
               {"protocols", model.protocols()}};
+    if (!results.uncounted.empty()) {
+        json["uncounted"] = results.uncounted;
+    }
     if (!results.clash.empty()) {
         Json& clash = json["clash"];
         for (const Diagnostic& constraint : results.clash) {

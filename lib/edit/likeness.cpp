@@ -1,7 +1,5 @@
 #include "edit/likeness.hpp"
 
-#include "model/designs.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -149,9 +147,10 @@ private:
 };
 
 Likeness::Likeness(const model::PartialModel& first, const Fixed& fixed, const model::PartialModel& second,
-                   const Budget& budget)
-    : formulas_(first.network.formulas), space_(formulas_, model::decisionOrder(first.network), budget), first_{first},
-      second_{second} {
+                   const Budget& budget, const model::Designs* designs)
+    : formulas_(first.network.formulas),
+      space_(formulas_, designs != nullptr ? designs->space.order() : model::decisionOrder(first.network), budget),
+      first_{first}, second_{second} {
     std::unordered_map<std::string_view, logic::VariableId> open;
     for (logic::VariableId id = 0; id < fixed.size(); ++id) {
         if (!fixed[id]) {
@@ -176,7 +175,25 @@ Likeness::Likeness(const model::PartialModel& first, const Fixed& fixed, const m
         });
         translate(second_, [&](logic::Atom atom) { return formulas_.within(namesakes[atom.variable], atom.values); });
         spellActions();
+        if (designs != nullptr) {
+            leaveOutCommon(*designs, fixed);
+        }
     }
+}
+
+void Likeness::leaveOutCommon(const model::Designs& designs, const Fixed& fixed) {
+    std::unordered_set<std::uint32_t> ofFirst;
+    for (const model::Constraint& constraint : first_.model.constraints) {
+        ofFirst.insert(imageOf(first_, constraint.holds).code());
+    }
+    for (const model::Constraint& constraint : second_.model.constraints) {
+        if (const std::uint32_t code = imageOf(second_, constraint.holds).code(); ofFirst.contains(code)) {
+            leftOut_.insert(code);
+        }
+    }
+    std::vector<bool> gone;
+    std::ranges::transform(fixed, std::back_inserter(gone), [](const auto& value) { return value.has_value(); });
+    given_ = space_.forget(space_.copy(designs.space, designs.all), gone);
 }
 
 template <class ImageOfAtom>
@@ -188,7 +205,7 @@ void Likeness::translate(Side& side, ImageOfAtom imageOfAtom) {
         const Formula formula = Formula::ofNode(node);
         operands.clear();
         for (const Formula operand : own.operands(formula)) {
-            operands.push_back(operand.negated() ? !side.images[operand.node()] : side.images[operand.node()]);
+            operands.push_back(imageOf(side, operand));
         }
         side.images.push_back(own.isAtom(formula) ? imageOfAtom(own.atom(formula)) : formulas_.all(operands));
     }
@@ -211,15 +228,21 @@ void Likeness::spellActions() {
     }
 }
 
+Formula Likeness::imageOf(const Side& side, Formula formula) {
+    return formula.negated() ? !side.images[formula.node()] : side.images[formula.node()];
+}
+
 DesignSet Likeness::setOf(const Side& side, Formula formula) {
-    return space_.of(formula.negated() ? !side.images[formula.node()] : side.images[formula.node()]);
+    return space_.of(imageOf(side, formula));
 }
 
 DesignSet Likeness::designsOf(const Side& side) {
     std::vector<DesignSet> allowed;
     allowed.reserve(side.model.constraints.size());
     for (const model::Constraint& constraint : side.model.constraints) {
-        allowed.push_back(setOf(side, constraint.holds));
+        if (!leftOut_.contains(imageOf(side, constraint.holds).code())) {
+            allowed.push_back(setOf(side, constraint.holds));
+        }
     }
     return space_.all(std::move(allowed));
 }
@@ -288,7 +311,7 @@ bool Likeness::sameBehaviour() {
     for (const auto& entry : seconds) {
         firsts.try_emplace(entry.first, &absent);
     }
-    const DesignSet designs = designsOfFirst();
+    const DesignSet designs = space_.both(given_, designsOfFirst());
     for (const auto& [name, first] : firsts) {
         const Process& second = *seconds.try_emplace(name, &absent).first->second;
         if ((ends && first->mustFinish != second.mustFinish) ||
@@ -302,7 +325,7 @@ bool Likeness::sameBehaviour() {
 
 bool Likeness::sameConsistency() {
     const auto consistent = [&](const Side& side) {
-        std::vector<DesignSet> holding{designsOfFirst()};
+        std::vector<DesignSet> holding{given_, designsOfFirst()};
         for (const model::Property& property : side.model.properties) {
             if (const auto* consistency = property.as<model::Consistency>()) {
                 for (const model::Consistency::Condition& condition : consistency->conditions) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "logic/design_space.hpp"
-#include "model/partial_model.hpp"
+#include "model/designs.hpp"
 
 #include <optional>
+#include <unordered_set>
 
 namespace partialmodel::edit {
 
@@ -16,13 +16,14 @@ using Fixed = std::vector<std::optional<int>>;
 /// two models are alike although their whole state spaces are.
 class Likeness {
 public:
-    /// The models and the budget must outlive it.
+    /// The models and the budget must outlive it. If the first has its Φ_M in the solver, pass its `designs`.
     Likeness(const model::PartialModel& first, const Fixed& fixed, const model::PartialModel& second,
-             const Budget& budget);
+             const Budget& budget, const model::Designs* designs = nullptr);
 
     /// Whether the second has the open decisions of the first, and no others. The rest may be asked only if so.
     bool sameDecisions() const { return sameDecisions_; }
-    /// Sets are over the variables of the first.
+    /// Sets are over the variables of the first. If Φ_M is too large for a diagram, these two leave out the constraints
+    /// that both models have. If the sets are equal, so are the designs.
     logic::DesignSpace& space() { return space_; }
     logic::DesignSet designsOfFirst() { return designsOf(first_); }
     logic::DesignSet designsOfSecond() { return designsOf(second_); }
@@ -46,6 +47,8 @@ private:
     template <class ImageOfAtom>
     void translate(Side& side, ImageOfAtom imageOfAtom);
     void spellActions();
+    void leaveOutCommon(const model::Designs& designs, const Fixed& fixed);
+    static logic::Formula imageOf(const Side& side, logic::Formula formula);
     logic::DesignSet setOf(const Side& side, logic::Formula formula);
     logic::DesignSet designsOf(const Side& side);
     logic::DesignSet agreement(logic::DesignSet a, logic::DesignSet b);
@@ -56,6 +59,9 @@ private:
     Side first_;
     Side second_;
     bool sameDecisions_ = true;
+    std::unordered_set<std::uint32_t> leftOut_;
+    /// What the constraints that are left out are known to imply.
+    logic::DesignSet given_ = logic::allDesigns;
 };
 
 } // namespace partialmodel::edit

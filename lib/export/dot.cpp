@@ -133,8 +133,9 @@ std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
 }
 
 std::string writeDot(const model::PartialModel& model, const Budget& budget) {
-    model::Designs designs(model, budget);
+    model::Designs designs(model, budget, model::Holder::Either);
     model::requireConsistent(model, designs);
+    designs.tighten();
     return DotWriter(model, designs).network();
 }
 

@@ -6,6 +6,7 @@
 #include "export/fsp.hpp"
 #include "export/json_string.hpp"
 #include "export/promela.hpp"
+#include "export/uvl.hpp"
 #include "lts/compose.hpp"
 
 #include <partialmodel/export.hpp>
@@ -65,7 +66,8 @@ Exported exportDimacs(const Model& model, const ExportOptions& options, const Co
     std::string title = titleOf(model, wanted.property);
     if (options.bound) {
         title += fmt::format(" At most {} steps.", *options.bound);
-    } else if (wanted.property != "consistency" || model.notation() != Notation::Archface) {
+    } else if (!model.threads().empty() &&
+               (wanted.property != "consistency" || model.notation() != Notation::Archface)) {
         throw InputError("clauses hold only runs of a bounded length; give --bound K");
     }
     cnf.clauses.push_back({cnf.violation});
@@ -98,6 +100,10 @@ Exported exportModel(const Model& model, const ExportOptions& options, const Con
         unfolded->model.network = lts::withoutVariables(std::move(unfolded->model.network), Budget(control));
         return exportModel(Model(unfolded), options, control);
     }
+    if (model.data().model.network.processes.empty() && options.format != Format::Uvl &&
+        options.format != Format::Dimacs) {
+        throw InputError("the model defines no process, so only --format uvl and dimacs can hold it");
+    }
     switch (options.format) {
     case Format::Fsp:
         return writeFsp(model.data().model, options, Budget(control));
@@ -105,6 +111,8 @@ Exported exportModel(const Model& model, const ExportOptions& options, const Con
         return {writeDot(model.data().model, Budget(control))};
     case Format::Aut:
         return {writeAut(model.data().model, Budget(control))};
+    case Format::Uvl:
+        return writeUvl(model.data().model, Budget(control));
     case Format::Promela:
     case Format::Aiger:
         return exportQuestion(model, options, control);

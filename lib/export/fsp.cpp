@@ -34,26 +34,39 @@ std::vector<model::Decision> spellDecisions(const model::PartialModel& model, bo
     NameTable names;
     std::vector<model::Decision> spelt;
     spelt.reserve(model.decisions.size());
+    const auto keepsName = [&](const model::Decision& decision) {
+        return !lifted && model.notation == Notation::Fsp && !decision.isFeature && isDeclarable(decision.name);
+    };
     for (const model::Decision& decision : model.decisions) {
-        spelt.push_back({lifted ? names.claim(lowerName(decision.name))
-                         : model.notation == Notation::Fsp && isDeclarable(decision.name)
+        if (const std::string stem = decision.name.substr(0, decision.name.find('[')); keepsName(decision)) {
+            names.claim(stem);
+        }
+    }
+    for (const model::Decision& decision : model.decisions) {
+        spelt.push_back({keepsName(decision)
                              ? decision.name
-                             : names.claim(upperName(decision.name))});
+                             : names.claim(lifted ? lowerName(decision.name) : upperName(decision.name))});
     }
     return spelt;
 }
 
 std::vector<logic::Valuation> listDesigns(const model::PartialModel& model, model::Designs& designs, unsigned limit) {
-    const std::string count = logic::count(designs.space, designs.all);
+    const std::string count = designs.count(logic::allDesigns, briefCountAllowance);
     const std::string most = std::to_string(limit);
+    const auto refuse = [&] {
+        throw InputError(fmt::format("{} has {}more than the limit of {} composites; narrow them with --assume, raise "
+                                     "--max-designs, or use --lifted or --keep-decisions",
+                                     model.system, count.empty() ? "designs for " : count + " designs, ", limit));
+    };
     if (std::pair(count.size(), count) > std::pair(most.size(), most)) {
-        throw InputError(fmt::format("{} has {} designs, more than the limit of {} composites; narrow them with "
-                                     "--assume, raise --max-designs, or use --lifted or --keep-decisions",
-                                     model.system, count, limit));
+        refuse();
     }
     std::vector<logic::Valuation> all;
-    for (DesignSet left = designs.all; left != logic::noDesigns;) {
-        left = designs.space.minus(left, designs.space.only(all.emplace_back(logic::first(designs.space, left))));
+    for (DesignSet left = designs.all; const std::optional<logic::Valuation> design = designs.first(left);) {
+        if (all.size() == limit) {
+            refuse();
+        }
+        left = designs.space.minus(left, designs.space.only(all.emplace_back(*design)));
     }
     std::ranges::sort(all);
     return all;
@@ -119,7 +132,8 @@ std::string heading(const model::PartialModel& model, const ExportOptions& optio
                              : options.keepDecisions ? ", with its decisions open"
                              : count == "1"          ? ""
                                                      : ": one composite for each";
-    return comment(fmt::format("{} has {} design{}{}.", model.system, count, count == "1" ? "" : "s", form));
+    return comment(fmt::format("{} has {} design{}{}.", model.system, count.empty() ? "uncounted" : count,
+                               count == "1" ? "" : "s", form));
 }
 
 Exported writeSpelt(const model::PartialModel& source, const ExportOptions& options, Spelling spelling,
@@ -130,8 +144,17 @@ Exported writeSpelt(const model::PartialModel& source, const ExportOptions& opti
         result.diagnostics.push_back(
             {Severity::Note, {}, "FSP would not see this system finish, so its processes are written as one"});
     }
-    model::Designs designs(source, model.network, budget);
+    const bool picksAll = options.lifted && std::ranges::none_of(model.decisions, &model::Decision::isFeature);
+    model::Designs designs(source, model.network, budget, picksAll ? model::Holder::Diagram : model::Holder::Either);
     model::requireConsistent(source, designs);
+    if (options.lifted && designs.solver() != nullptr) {
+        if (!designs.tighten()) {
+            throw InputError("the features that the behaviour mentions have too many combinations to pick from; narrow "
+                             "them with --assume, or use --keep-decisions");
+        }
+        result.diagnostics.push_back(
+            {Severity::Note, {}, "the system picks only the features that the behaviour mentions"});
+    }
     const std::vector<model::Decision> decisionNames = spellDecisions(model, options.lifted);
     std::optional<Picker> picker;
     if (options.lifted) {
@@ -162,7 +185,9 @@ Exported writeSpelt(const model::PartialModel& source, const ExportOptions& opti
         systems.push_back(names.claim(readings.size() == 1 ? stem : fmt::format("{}_{}", stem, systems.size() + 1)));
     }
     const auto section = [&](const std::string& text) { result.text += text.empty() ? "" : '\n' + text; };
-    result.text = spelling == Spelling::Exact ? "" : heading(model, options, logic::count(designs.space, designs.all));
+    result.text = spelling == Spelling::Exact
+                      ? ""
+                      : heading(model, options, designs.count(logic::allDesigns, briefCountAllowance));
     section(options.keepDecisions ? declareDecisions(context, designs.space) : "");
     std::vector<std::vector<std::string>> members(readings.size());
     result.text += defineProcesses(context, names, members);

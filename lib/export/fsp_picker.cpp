@@ -33,10 +33,14 @@ Picker::Picker(model::Network& network, const std::vector<model::Decision>& deci
     // A state is what the picks so far leave of Φ_M, so every path gets to the end.
     const logic::DesignSpace& space = designs.space;
     std::map<DesignSet, StateId> current{{designs.all, 0}};
-    for (std::uint32_t level = 0; level < decisions.size(); ++level) {
+    const std::set picked(designs.mentioned().begin(), designs.mentioned().end());
+    for (std::uint32_t level = 0, turn = 0; level < decisions.size(); ++level) {
         const logic::VariableId decision = space.order()[level];
+        if (designs.solver() != nullptr && !picked.contains(decision)) {
+            continue;
+        }
         const logic::Interval domain = space.domain(decision);
-        place[decision] = level;
+        place[decision] = turn++;
         firstPick[decision] = static_cast<ActionId>(network.actions.size());
         std::map<DesignSet, StateId> next;
         for (int offset = 0; offset < domain.size(); ++offset) {

@@ -11,7 +11,7 @@ inline constexpr std::size_t maxDecisions = 1'000'000;
 class DecisionTable {
 public:
     DecisionTable(syntax::Evaluator& evaluator, syntax::Conditions& conditions)
-        : evaluator_(evaluator), conditions_(conditions) {}
+        : evaluator_(evaluator), conditions_(conditions), indices_(evaluator.model().decisions.size()) {}
 
     void declare(const DecisionDefinition& definition);
     /// For a maybe-transition.

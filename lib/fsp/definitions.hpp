@@ -16,6 +16,8 @@ public:
     Definitions(const std::vector<Declaration>& declarations, syntax::Assertions& assertions, Context& context,
                 std::vector<Expanded>* expanded);
 
+    /// Whether no process is defined, not even one that had to be skipped.
+    bool empty() const { return entries_.empty() && skipped_.empty(); }
     /// Sets the model's system, the names of the others, its modifier and its network.
     void lowerSystem(const std::string& requested);
 

@@ -1,11 +1,15 @@
 #include "fsp/load.hpp"
 
+#include "features/files.hpp"
 #include "fsp/aut.hpp"
 #include "fsp/decisions.hpp"
 #include "fsp/definitions.hpp"
+#include "fsp/no_behaviour.hpp"
 #include "fsp/parse.hpp"
 
 #include <fmt/format.h>
+
+#include <filesystem>
 
 namespace partialmodel::fsp {
 namespace {
@@ -98,6 +102,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     model::PartialModel model{.notation = model::Notation::Fsp, .sources = std::move(sources)};
     bool hasMaybe = false;
     const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget, &hasMaybe);
+    const features::Forest forest = features::read(model, budget);
     MaybeTransitions maybes = hasMaybe ? findMaybes(model, declarations, options, budget) : MaybeTransitions();
     forEach<Import>(declarations,
                     [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });
@@ -121,15 +126,27 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
 
     Context context(evaluator, conditions, decisions.order());
     context.maybes = hasMaybe ? &maybes : nullptr;
-    Definitions(declarations, assertions, context, expanded).lowerSystem(options.system);
-
-    model.properties.push_back({"deadlock", model::DeadlockFreedom()});
-    model.properties.push_back({"safety", model::Safety()});
-    model.properties.push_back({"progress", model::defaultProgress(model.network), false});
+    Definitions definitions(declarations, assertions, context, expanded);
+    const bool hasBehaviour = !definitions.empty() || model.decisions.empty();
+    if (hasBehaviour) {
+        definitions.lowerSystem(options.system);
+        model.properties.push_back({"deadlock", model::DeadlockFreedom()});
+        model.properties.push_back({"safety", model::Safety()});
+        model.properties.push_back({"progress", model::defaultProgress(model.network), false});
+    } else {
+        model.system = forest.roots.empty() ? std::filesystem::path(model.sources.name(0)).stem().string()
+                                            : forest.features[forest.roots[0]].name;
+        if (!options.system.empty() && options.system != model.system) {
+            throw InputError(fmt::format("the model has no process '{}', nor any other", options.system));
+        }
+    }
     const syntax::ActionLookup lookup = lookupIn(model.network);
     addProgress(declarations, lookup, evaluator);
     assertions.addProperties(options.formulas, lookup);
     conditions.rejectFaults(context.space);
+    if (!hasBehaviour) {
+        finishWithoutBehaviour(model);
+    }
     return model;
 }
 

@@ -1,5 +1,6 @@
 #include "fsp/parse.hpp"
 
+#include "features/files.hpp"
 #include "fsp/aut.hpp"
 #include "fsp/skipping.hpp"
 #include "syntax/grammar.hpp"
@@ -175,6 +176,9 @@ std::vector<Declaration> parse(const model::Sources& sources, std::vector<Diagno
     const auto file = x3::rule<struct FileId, std::vector<Declaration>>() =
         x3::with<SetNames>(sets)[*recovering(declaration[append], "", resumeAfterError)];
     readEachFile(sources.size(), [&](model::FileId id) {
+        if (features::formatOf(sources.name(id)) != features::Format::None) {
+            return;
+        }
         if (std::optional<Import> whole = wholeFileImport(sources, id)) {
             declarations.push_back({*whole, whole->name.span});
             return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <queue>
+#include <utility>
 
 namespace partialmodel::logic {
 namespace {
@@ -26,6 +27,21 @@ DesignSpace::DesignSpace(const Formulas& formulas, std::vector<VariableId> order
         levelOf_[order_[level]] = level;
     }
     nodes_.assign(2, {static_cast<std::uint32_t>(order_.size()), 0, 0});
+}
+
+DesignSet DesignSpace::under(const Budget& budget, const std::function<DesignSet()>& build) {
+    const auto restore = [this](const Budget* whole) { budget_ = whole; };
+    const std::unique_ptr<const Budget, decltype(restore)> saved(std::exchange(budget_, &budget), restore);
+    return build();
+}
+
+std::optional<DesignSet> DesignSpace::attempt(std::size_t work, const std::function<DesignSet()>& build) {
+    try {
+        return under(budget_->withWorkLimit(work), build);
+    } catch (const Interrupted&) {
+        budget_->check();
+        return std::nullopt;
+    }
 }
 
 DesignSet DesignSpace::make(std::uint32_t level, std::span<const Edge> edges) {

@@ -3,6 +3,8 @@
 #include "logic/formula.hpp"
 #include "support/budget.hpp"
 
+#include <functional>
+#include <optional>
 #include <unordered_map>
 
 namespace partialmodel::logic {
@@ -58,6 +60,10 @@ public:
     const std::vector<VariableId>& order() const { return order_; }
     Interval domain(VariableId variable) const { return formulas_->domains()[variable]; }
     const Budget& budget() const { return *budget_; }
+    /// The set that `build` makes, within another budget.
+    DesignSet under(const Budget& budget, const std::function<DesignSet()>& build);
+    /// The set that `build` makes, or nothing if that takes more than this much work.
+    std::optional<DesignSet> attempt(std::size_t work, const std::function<DesignSet()>& build);
 
     /// The diagram's structure. The two constant sets lie at level `order().size()`, and have no edges.
     static bool isConstant(DesignSet set) { return set <= allDesigns; }

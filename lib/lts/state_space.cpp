@@ -122,13 +122,16 @@ std::vector<Label> Labels::alphabetOf(const model::Network& network) {
 }
 
 logic::Valuation onlyDesign(const model::PartialModel& model, const Budget& budget) {
-    model::Designs designs(model, budget);
+    model::Designs designs(model, budget, model::Holder::Either);
     model::requireConsistent(model, designs);
-    logic::Valuation design = logic::first(designs.space, designs.all);
-    const std::vector<logic::ValueSet> values = logic::possibleValues(designs.space, designs.all);
+    logic::Valuation design = *designs.first(logic::allDesigns);
+    const std::vector<bool> mentioned = model::mentionedDecisions(model.network, model.properties);
+    const std::vector<logic::ValueSet> values = designs.possibleValues();
     std::vector<logic::VariableId> open;
     for (logic::VariableId decision = 0; decision < values.size(); ++decision) {
-        if (values[decision].size() > 1 || values[decision].front().size() > 1) {
+        // A feature model describes more than the behaviour, so only the features that it mentions must be settled.
+        const bool matters = mentioned[decision] || !model.decisions[decision].isFeature;
+        if (matters && (values[decision].size() > 1 || values[decision].front().size() > 1)) {
             open.push_back(decision);
         }
     }
@@ -143,10 +146,11 @@ logic::Valuation onlyDesign(const model::PartialModel& model, const Budget& budg
         names += fmt::format(" and {} more", open.size() - mostNamedDecisions);
     }
     const model::Decision& first = model.decisions[open.front()];
+    const std::string count = designs.count(logic::allDesigns, briefCountAllowance);
     model.sources.fail(first.where,
                        fmt::format("a state space needs one design, but {} has {}; still open: {}. Settle each with "
                                    "an assumption, such as --assume '{} == {}'",
-                                   model.system, logic::count(designs.space, designs.all), names, first.name,
+                                   model.system, count.empty() ? "more" : count, names, first.name,
                                    design[open.front()]));
 }
 

@@ -24,10 +24,13 @@ void absorb(Tie& tie, const Tie& more) {
     }
 }
 
-std::set<Tie> findTies(const Network& network) {
+std::set<Tie> findTies(const Network& network, const std::vector<bool>& nodes) {
     const logic::Formulas& formulas = network.formulas;
     std::vector<Tie> ofNode(formulas.size());
     for (std::uint32_t node = 0; node < ofNode.size(); ++node) {
+        if (!nodes.empty() && !nodes[node]) {
+            continue;
+        }
         if (formulas.isAtom(Formula::ofNode(node))) {
             ofNode[node] = {formulas.atom(Formula::ofNode(node)).variable};
         }
@@ -126,8 +129,8 @@ private:
 
 } // namespace
 
-std::vector<VariableId> decisionOrder(const Network& network) {
-    return Placement(network.formulas.variableCount(), findTies(network)).run();
+std::vector<VariableId> decisionOrder(const Network& network, const std::vector<bool>& nodes) {
+    return Placement(network.formulas.variableCount(), findTies(network, nodes)).run();
 }
 
 } // namespace partialmodel::model

@@ -1,62 +1,277 @@
 #include "model/designs.hpp"
 
-#include <fmt/format.h>
+#include "constraints/design_solver.hpp"
+#include "counting/counter.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
 
 namespace partialmodel::model {
 namespace {
 
 using logic::DesignSet;
-using logic::DesignSpace;
+using logic::Formula;
+using logic::VariableId;
 
-DesignSet satisfying(DesignSpace& space, std::span<const Constraint> constraints) {
+std::set<Formula> guardsOf(const Network& network, const std::vector<Property>& properties) {
+    std::set<Formula> guards;
+    const auto add = [&](const auto& parts, auto condition) {
+        for (const auto& part : parts) {
+            if (part.*condition != logic::always) {
+                guards.insert(part.*condition);
+            }
+        }
+    };
+    for (const Process& process : network.processes) {
+        add(process.starts, &Start::guard);
+        add(process.transitions, &Transition::guard);
+        add(process.states, &LocalState::finished);
+    }
+    for (const Property& property : properties) {
+        if (const auto* formula = property.as<Temporal>()) {
+            add(formula->nodes, &Temporal::Node::condition);
+            add(formula->fluents, &Fluent::initially);
+        } else if (const auto* consistency = property.as<Consistency>()) {
+            add(consistency->conditions, &Consistency::Condition::holds);
+        }
+    }
+    return guards;
+}
+
+/// For each node, whether it mentions only these decisions.
+std::vector<bool> nodesOver(const logic::Formulas& formulas, const std::vector<bool>& decisions) {
+    std::vector<bool> nodes(formulas.size());
+    for (std::uint32_t id = 0; id < nodes.size(); ++id) {
+        const Formula node = Formula::ofNode(id);
+        nodes[id] = formulas.isAtom(node) ? decisions[formulas.atom(node).variable]
+                                          : std::ranges::all_of(formulas.operands(node), [&](Formula operand) -> bool {
+                                                return nodes[operand.node()];
+                                            });
+    }
+    return nodes;
+}
+
+DesignSet conjunctionOf(logic::DesignSpace& space, const std::vector<Formula>& constraints) {
     std::vector<DesignSet> sets;
-    for (const Constraint& constraint : constraints) {
-        sets.push_back(space.of(constraint.holds));
+    sets.reserve(constraints.size());
+    for (const Formula constraint : constraints) {
+        sets.push_back(space.of(constraint));
     }
     return space.all(std::move(sets));
 }
 
-/// Junker's QuickXplain (AAAI 2004): adds to `clash` a minimal part of `candidates` that leaves nothing of `given`,
-/// and returns that part's designs.
-DesignSet findClash(DesignSpace& space, DesignSet given, std::span<const Constraint> candidates,
-                    std::vector<const Constraint*>& clash) {
-    if (given == logic::noDesigns) {
-        return logic::allDesigns;
-    }
-    if (candidates.size() == 1) {
-        clash.push_back(candidates.data());
-        return satisfying(space, candidates);
-    }
-    const auto early = candidates.first(candidates.size() / 2);
-    const auto late = candidates.subspan(early.size());
-    const DesignSet fromLate = findClash(space, space.both(given, satisfying(space, early)), late, clash);
-    return space.both(fromLate, findClash(space, space.both(given, fromLate), early, clash));
-}
-
 } // namespace
 
-Designs::Designs(const PartialModel& model, const Network& network, const Budget& budget)
-    : space(network.formulas, decisionOrder(network), budget), all(satisfying(space, model.constraints)) {}
-
-std::vector<Diagnostic> describeClash(const PartialModel& model, Designs& designs) {
-    std::vector<const Constraint*> clash;
-    findClash(designs.space, logic::allDesigns, model.constraints, clash);
-    std::vector<Diagnostic> messages;
-    for (const Constraint* constraint : clash) {
-        const bool isFirst = messages.empty();
-        const std::string message = isFirst ? fmt::format("Inconsistent: no design satisfies {}{}", constraint->text,
-                                                          clash.size() > 1 ? ", given the constraints below" : "")
-                                            : "it clashes with " + constraint->text;
-        messages.push_back(
-            model.sources.diagnostic(isFirst ? Severity::Error : Severity::Note, constraint->where, message));
+std::vector<bool> mentionedDecisions(const Network& network, const std::vector<Property>& properties) {
+    const std::set<Formula> guards = guardsOf(network, properties);
+    std::vector<bool> mentioned(network.formulas.variableCount());
+    for (const Formula node : network.formulas.cone(std::vector(guards.begin(), guards.end()))) {
+        if (network.formulas.isAtom(node)) {
+            mentioned[network.formulas.atom(node).variable] = true;
+        }
     }
-    return messages;
+    return mentioned;
 }
 
-void requireConsistent(const PartialModel& model, Designs& designs) {
-    if (designs.all == logic::noDesigns) {
-        throw InputError(describeClash(model, designs));
+std::vector<Formula> constraintsOf(const PartialModel& model) {
+    std::vector<Formula> constraints;
+    constraints.reserve(model.constraints.size());
+    std::ranges::transform(model.constraints, std::back_inserter(constraints), &Constraint::holds);
+    return constraints;
+}
+
+struct Designs::Plan {
+    Plan(const PartialModel& model, const Network& network, Holder holder, const Tuning::Constraints& numbers)
+        : tuning(numbers), mentioned(mentionedDecisions(model.network, model.properties)) {
+        if (&network != &model.network) {
+            const std::vector<bool> more = mentionedDecisions(network, {});
+            std::transform(mentioned.begin(), mentioned.end(), more.begin(), mentioned.begin(), std::logical_or());
+        }
+        const std::size_t constraints = model.constraints.size();
+        isFeatureModel =
+            std::ranges::any_of(model.decisions, &Decision::isFeature) ||
+            (constraints > tuning.fewConstraints && 2 * std::ranges::count(mentioned, true) < std::ssize(mentioned));
+        if (holder == Holder::Either && constraints > 0) {
+            diagramWork = !isFeatureModel                        ? tuning.workForDiagram
+                          : constraints > tuning.manyConstraints ? 0
+                                                                 : tuning.workForDiagramOfFeatures;
+        }
+        order = decisionOrder(network, diagramWork == 0 ? nodesOver(network.formulas, mentioned) : std::vector<bool>());
     }
+
+    Tuning::Constraints tuning;
+    std::vector<bool> mentioned;
+    bool isFeatureModel = false;
+    /// Nothing stands for no limit.
+    std::optional<std::size_t> diagramWork;
+    std::vector<VariableId> order;
+};
+
+Designs::Designs(const PartialModel& model, const Network& network, const Budget& budget, Holder holder,
+                 const Tuning::Constraints& tuning)
+    : Designs(model, network, budget, Plan(model, network, holder, tuning)) {}
+
+Designs::Designs(const PartialModel& model, const Network& network, const Budget& budget, const Plan& plan)
+    : space(network.formulas, plan.order, budget), model_(model), network_(network), tuning_(plan.tuning),
+      isFeatureModel_(plan.isFeatureModel), unmentioned_(plan.mentioned) {
+    unmentioned_.flip();
+    std::ranges::copy_if(space.order(), std::back_inserter(mentioned_),
+                         [&](VariableId id) { return !unmentioned_[id]; });
+    const auto build = [&] { return conjunctionOf(space, constraintsOf(model)); };
+    if (!plan.diagramWork) {
+        all = build();
+    } else if (const auto exact = plan.diagramWork == 0 ? std::nullopt : space.attempt(*plan.diagramWork, build)) {
+        all = *exact;
+    } else {
+        useSolver(plan);
+    }
+}
+
+Designs::~Designs() = default;
+
+void Designs::useSolver(const Plan& plan) {
+    std::vector<Formula> constraints = constraintsOf(model_);
+    solver_ = std::make_unique<constraints::DesignSolver>(network_.formulas, constraints, space);
+    if (!solver_->meets({})) {
+        all = logic::noDesigns;
+        return;
+    }
+    if (tuning_.workForFirstBound == 0) {
+        return;
+    }
+    const std::vector<bool> nodes = nodesOver(network_.formulas, plan.mentioned);
+    std::erase_if(constraints, [&](Formula constraint) { return !nodes[constraint.node()]; });
+    logic::Cube possible;
+    for (const VariableId decision : mentioned_) {
+        if (space.domain(decision).size() == 2) {
+            possible.emplace(decision, solver_->possibleValues(decision));
+        }
+    }
+    all = logic::designsOf(space, possible);
+    all = space.attempt(tuning_.workForFirstBound, [&] { return space.both(all, conjunctionOf(space, constraints)); })
+              .value_or(all);
+}
+
+bool Designs::meets(DesignSet set) {
+    if (space.both(all, set) == logic::noDesigns) {
+        return false;
+    }
+    if (!solver_ || solver_->meets({set})) {
+        return true;
+    }
+    all = space.minus(all, space.complement(alike(space.complement(set))));
+    return false;
+}
+
+std::optional<logic::Valuation> Designs::nearest(DesignSet set, const logic::Valuation& preferred) {
+    const DesignSet members = space.both(all, set);
+    if (members == logic::noDesigns) {
+        return std::nullopt;
+    }
+    const logic::Valuation member = logic::nearest(space, members, preferred);
+    return solver_ ? solver_->nearest(set, member, mentioned_) : member;
+}
+
+std::optional<logic::Valuation> Designs::first(DesignSet set) {
+    return nearest(set, logic::first(space, logic::allDesigns));
+}
+
+bool Designs::complete(logic::Valuation& member) {
+    if (!solver_) {
+        return true;
+    }
+    if (solver_->meets(solver_->valuesOf(member, mentioned_))) {
+        member = solver_->design();
+        return true;
+    }
+    all = space.minus(all, logic::designsOf(space, solver_->cubeAround(member, mentioned_, logic::allDesigns)));
+    return false;
+}
+
+DesignSet Designs::alike(DesignSet set) {
+    return solver_ ? space.forget(set, unmentioned_) : set;
+}
+
+void Designs::settleGuards() {
+    if (!solver_ || std::exchange(guardsSettled_, true)) {
+        return;
+    }
+    std::vector<DesignSet> implied{all};
+    for (const Formula guard : guardsOf(network_, model_.properties)) {
+        for (const Formula side : {guard, !guard}) {
+            if (!solver_->meets({space.of(side)})) {
+                implied.push_back(space.of(!side));
+            }
+        }
+    }
+    all = space.attempt(tuning_.workForDiagram + tuning_.workForFirstBound, [&] { return space.all(implied); })
+              .value_or(all);
+}
+
+bool Designs::tighten() {
+    if (const auto exact =
+            solver_ ? solver_->project(logic::allDesigns, mentioned_, tuning_.mostListedCombinations) : all) {
+        all = *exact;
+        return true;
+    }
+    settleGuards();
+    return false;
+}
+
+std::vector<logic::ValueSet> Designs::possibleValues() {
+    return solver_ && all != logic::noDesigns ? solver_->possibleValues() : logic::possibleValues(space, all);
+}
+
+void Designs::compile(const Budget& budget) {
+    budget.check();
+    budget.report([] { return "counting the designs"; });
+    std::vector<bool> observed = unmentioned_;
+    observed.flip();
+    counter_ = std::make_unique<counting::Counter>(network_.formulas, constraintsOf(model_), space, observed, budget);
+}
+
+bool Designs::countsAtOnce() {
+    if (solver_ && !counter_ && !std::exchange(triedEarlyCount_, true)) {
+        try {
+            compile(space.budget().withWorkLimit(tuning_.workForEarlyCount));
+        } catch (const Interrupted&) {
+            return false;
+        }
+    }
+    return !solver_ || counter_ || lateDiagram_;
+}
+
+void Designs::prepareCount(const Budget& budget, Budget::Clock::duration allowance) {
+    if (isFeatureModel_) {
+        compile(budget);
+        return;
+    }
+    // Sums and orders of many decisions do not fall apart into components, but have diagrams of a fair size.
+    try {
+        compile(budget.withTimeLimit(allowance / 4));
+    } catch (const Interrupted&) {
+        budget.check();
+        lateDiagram_ = space.under(budget, [&] { return conjunctionOf(space, constraintsOf(model_)); });
+    }
+}
+
+std::string Designs::count(DesignSet set, Budget::Clock::duration allowance) {
+    if (!solver_ || all == logic::noDesigns) {
+        return logic::count(space, space.both(all, set));
+    }
+    const Budget budget = space.budget().withTimeLimit(allowance);
+    try {
+        if (!counter_ && !lateDiagram_) {
+            prepareCount(budget, allowance);
+        }
+        return counter_ ? counter_->count(set, budget) : logic::count(space, space.both(*lateDiagram_, set));
+    } catch (const Interrupted& interruption) {
+        uncounted_ = interruption.what();
+    } catch (const std::bad_alloc&) {
+        uncounted_ = "the machine ran out of memory";
+    }
+    return "";
 }
 
 Design named(const PartialModel& model, const logic::Valuation& design) {

@@ -18,6 +18,8 @@ struct Decision {
     /// The names that `@Label` gave to values.
     std::map<int, std::string> valueNames;
     Location where;
+    /// Whether a UVL or DIMACS file declares it. Its name can then be any text.
+    bool isFeature = false;
 };
 
 struct Constraint {
@@ -25,6 +27,8 @@ struct Constraint {
     /// The source of a `require` or an assumption, or the rule that it stands for.
     std::string text;
     Location where;
+    /// Whether the user wrote it. The rules of a feature tree, and those of Archface-U, are not.
+    bool stated = false;
 };
 
 using partialmodel::Notation;

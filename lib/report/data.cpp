@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace partialmodel::page {
 namespace {
 
@@ -23,9 +25,26 @@ void append(Json& list, const std::vector<Diagnostic>& diagnostics) {
     }
 }
 
-Json describeDecisions(const Model& model, const Diagram* diagram) {
+/// The page numbers only the decisions that it holds.
+std::size_t numberOf(logic::VariableId decision, const Selection& selection) {
+    return std::ranges::lower_bound(selection.decisions, decision) - selection.decisions.begin();
+}
+
+Json describeNodes(const Diagram& diagram, const Selection& selection) {
+    std::vector<std::vector<int>> nodes = diagram.nodes();
+    for (std::vector<int>& row : nodes) {
+        if (!row.empty()) {
+            row[0] = static_cast<int>(numberOf(row[0], selection));
+        }
+    }
+    return nodes;
+}
+
+Json describeDecisions(const Model& model, const Selection& selection, const Diagram* diagram) {
+    const std::vector<Decision> decisions = listDecisions(model);
     Json list = Json::array();
-    for (const Decision& decision : listDecisions(model)) {
+    for (const logic::VariableId id : selection.decisions) {
+        const Decision& decision = decisions[id];
         Json meanings = Json::object();
         for (const auto& [value, meaning] : decision.meanings) {
             meanings[std::to_string(value)] = meaning;
@@ -36,23 +55,27 @@ Json describeDecisions(const Model& model, const Diagram* diagram) {
                         {"meanings", std::move(meanings)},
                         {"place", placeOf(decision.position)}});
     }
-    for (std::size_t level = 0; diagram != nullptr && level < list.size(); ++level) {
-        list[diagram->order()[level]]["level"] = level;
+    for (std::size_t at = 0, level = 0; diagram != nullptr && at < decisions.size(); ++at) {
+        if (std::ranges::binary_search(selection.decisions, diagram->order()[at])) {
+            list[numberOf(diagram->order()[at], selection)]["level"] = level++;
+        }
     }
     return list;
 }
 
 } // namespace
 
-std::string describe(const Model& model, const Results& results, const Diagram* diagram, const Roots& roots,
-                     const Gallery& gallery) {
+std::string describe(const Model& model, const Results& results, const Selection& selection, const Diagram* diagram,
+                     const Roots& roots, const Gallery& gallery) {
     const model::PartialModel& inner = model.data().model;
     Json json{{"archface", inner.notation == Notation::Archface},
-              {"decisions", describeDecisions(model, diagram)},
+              {"decisions", describeDecisions(model, selection, diagram)},
+              {"selection", selection.note},
               {"diagram", nullptr},
               {"undrawn", gallery.undrawn}};
     if (diagram != nullptr) {
-        json["diagram"] = {{"nodes", diagram->nodes()}, {"all", roots.all}, {"counted", roots.counted}};
+        json["diagram"] = {
+            {"nodes", describeNodes(*diagram, selection)}, {"all", roots.all}, {"counted", roots.counted}};
     }
     for (const char* list : {"files", "clash", "diagnostics", "failing", "pictures"}) {
         json[list] = Json::array();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/gallery.hpp"
+#include "report/selection.hpp"
 
 #include <partialmodel/check.hpp>
 
@@ -16,7 +17,7 @@ struct Roots {
 
 /// The JSON that the page's script reads. It has no `<`, so it cannot end the element that holds it.
 /// `diagram` is null if there are no designs to choose from.
-std::string describe(const Model& model, const Results& results, const Diagram* diagram, const Roots& roots,
-                     const Gallery& gallery);
+std::string describe(const Model& model, const Results& results, const Selection& selection, const Diagram* diagram,
+                     const Roots& roots, const Gallery& gallery);
 
 } // namespace partialmodel::page

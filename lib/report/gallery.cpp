@@ -46,7 +46,7 @@ std::string layOut(const std::string& dot, const Budget& budget) {
 
 } // namespace
 
-Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram& diagram) {
+Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram* diagram) {
     const model::Network& network = model.network;
     std::vector<ProcessId> small;
     std::vector<ProcessId> large;
@@ -57,8 +57,8 @@ Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram&
     }
     std::ranges::stable_partition(small, [&](ProcessId id) { return dependsOnDecisions(network.processes[id]); });
 
-    const auto classOf = [&](logic::DesignSet set) {
-        const std::optional<int> node = diagram.add(set);
+    const exporting::DotWriter::ClassOf classOf = [&](logic::DesignSet set) {
+        const std::optional<int> node = diagram->add(set);
         if (!node) {
             throw Interrupted(fmt::format("the sets of designs are past the limit of {} edges", maxDiagramEdges));
         }
@@ -70,7 +70,8 @@ Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram&
         const Budget budget = designs.space.budget().withTimeLimit(maxDrawingTime);
         exporting::DotWriter writer(model, designs);
         for (const ProcessId id : std::span(small).first(std::min(small.size(), maxPictures))) {
-            gallery.pictures.push_back({id, layOut(writer.process(id, classOf), budget)});
+            gallery.pictures.push_back(
+                {id, layOut(writer.process(id, diagram != nullptr ? classOf : nullptr), budget)});
         }
     } catch (const CannotStart&) {
         reason = "Graphviz's dot was not found on the PATH (on Debian: apt install graphviz)";

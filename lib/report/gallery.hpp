@@ -26,6 +26,7 @@ struct Gallery {
 
 /// Draws the processes with Graphviz, first those that depend on decisions. A part that only some designs have gets
 /// the class `setN`, where N is their node in `diagram`.
-Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram& diagram);
+/// Without a diagram, the pictures do not follow the reader's choices.
+Gallery draw(const model::PartialModel& model, model::Designs& designs, Diagram* diagram);
 
 } // namespace partialmodel::page

@@ -241,6 +241,23 @@ struct Tuning {
         std::size_t queriesBeforeRebuild = 300;
     } ic3;
 
+    struct Constraints {
+        /// The work that Φ_M gets to become a diagram, before it goes to the solver. A diagram is the better holder
+        /// where the behaviour mentions most decisions. In a feature model it mentions few, and a diagram is a long
+        /// shot.
+        std::size_t workForDiagram = 30'000'000;
+        std::size_t workForDiagramOfFeatures = 300'000;
+        /// A model with fewer constraints is no feature model, and one with more is not worth an attempt.
+        std::size_t fewConstraints = 32;
+        std::size_t manyConstraints = 3000;
+        /// What is cheap to know of the mentioned decisions at the start spares the engines many questions.
+        std::size_t workForFirstBound = 300'000;
+        /// Each combination of the mentioned decisions that is listed costs a few calls to the solver.
+        std::size_t mostListedCombinations = 4096;
+        /// A count that takes no more comes before the verdicts, since nobody notices the wait.
+        std::size_t workForEarlyCount = 2'000'000;
+    } constraints;
+
     struct Generalising {
         /// Most questions are settled within so many rounds, and looking for other violations would only slow them.
         std::uint64_t roundsBefore = 3;

@@ -1,5 +1,6 @@
 #include "syntax/conditions.hpp"
 
+#include "model/designs.hpp"
 #include "support/suggest.hpp"
 #include "syntax/parse.hpp"
 
@@ -81,7 +82,7 @@ void Conditions::require(const Expression& expression, const Scope& scope) {
         text +=
             fmt::format("{} {} = {}", &binding == scope.data() ? " for" : ",", binding.name, toString(binding.value));
     }
-    model.constraints.push_back({formulas_.any(allowed), std::move(text), expression.span.begin});
+    model.constraints.push_back({formulas_.any(allowed), std::move(text), expression.span.begin, true});
 }
 
 void Conditions::assume(const std::vector<std::string>& assumptions) {
@@ -105,19 +106,15 @@ void Conditions::rejectFaults() const {
 }
 
 void Conditions::rejectFaults(logic::DesignSpace& space) const {
-    std::optional<logic::DesignSet> designs;
+    std::optional<model::Designs> designs;
     for (const Fault& fault : faults_) {
         if (space.of(fault.when) == logic::noDesigns) {
             continue;
         }
         if (!designs) {
-            std::vector<logic::DesignSet> allowed;
-            for (const model::Constraint& constraint : evaluator_.model().constraints) {
-                allowed.push_back(space.of(constraint.holds));
-            }
-            designs = space.all(std::move(allowed));
+            designs.emplace(evaluator_.model(), evaluator_.budget(), model::Holder::Either);
         }
-        if (space.both(space.of(fault.when), *designs) != logic::noDesigns) {
+        if (designs->meets(designs->space.of(fault.when))) {
             evaluator_.fail(fault.where, fmt::format("{} in some designs; test for them first, or rule them out with "
                                                      "'require'",
                                                      fault.message));

@@ -25,8 +25,8 @@ bool mayReduce(const model::PartialModel& model, const CheckOptions& options) {
     return options.reduce && !(options.bound && std::ranges::any_of(model.properties, isTemporal));
 }
 
-std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, double& seconds) {
-
+std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, const Tuning& tuning,
+                                        double& seconds) {
     const auto start = Clock::now();
     // Knowing Φ_M lets more states merge, but is worth finding twice only for a large process.
     std::optional<model::Designs> designs;
@@ -35,7 +35,7 @@ std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const 
         return process.states.size() > usualTuning.groups.statesOfLargeProcess;
     };
     if (!model.constraints.empty() && std::ranges::any_of(model.network.processes, isLarge) &&
-        designs.emplace(model, budget).all != logic::noDesigns) {
+        designs.emplace(model, budget, model::Holder::Either, tuning.constraints).all != logic::noDesigns) {
         scope.emplace(designs->space, designs->all);
     }
     lts::MergedStates reduced(model.network, budget, scope ? &*scope : nullptr);
@@ -124,13 +124,14 @@ std::vector<const model::Property*> selectProperties(const model::PartialModel& 
 
 Checker::Checker(const model::PartialModel& model, CheckOptions options, const Control& control, const Tuning& tuning)
     : model_(model), options_(std::move(options)), budget_(control),
-      reduced_(mayReduce(model, options_) ? reduce(model, budget_, reductionSeconds_) : std::nullopt),
-      designs_(model, network(), budget_), shared_(std::make_shared<engine::Shared>(tuning)) {}
+      reduced_(mayReduce(model, options_) ? reduce(model, budget_, tuning, reductionSeconds_) : std::nullopt),
+      designs_(model, network(), budget_, model::Holder::Either, tuning.constraints),
+      shared_(std::make_shared<engine::Shared>(tuning)) {}
 
 Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     const auto start = Clock::now();
     const engine::Task task(network(), property, options_);
-    Finding finding = investigate(contextOf(task), depth);
+    Finding finding = investigate(contextOf(task), depth, &designs_);
 
     Outcome outcome{{.property = property.name,
                      .verdict = finding.verdict(),
@@ -201,7 +202,7 @@ void Checker::warnOfVacuity(const engine::Task& task, Result& result) {
     const std::chrono::duration<double> allowance(1 + result.statistics.seconds);
     const TemporaryBudget limited(budget_,
                                   budget_.withTimeLimit(std::chrono::duration_cast<Clock::duration>(allowance)));
-    for (const model::Location where : findVacuous(network(), contextOf(task))) {
+    for (const model::Location where : findVacuous(network(), contextOf(task), designs_)) {
         result.diagnostics.push_back(model_.sources.diagnostic(
             Severity::Warning, where,
             fmt::format("in {}, this implication holds only because its left side never happens", result.property)));

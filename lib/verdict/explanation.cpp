@@ -1,5 +1,7 @@
 #include "verdict/explanation.hpp"
 
+#include "constraints/design_solver.hpp"
+
 namespace partialmodel::verdict {
 namespace {
 
@@ -39,10 +41,49 @@ std::vector<Explanation::Combination> listCombinations(const model::PartialModel
     return combinations;
 }
 
+void addPatterns(const model::PartialModel& model, const logic::Cover& cover, Explanation& explanation) {
+    explanation.failsWhenComplete = cover.complete;
+    for (const logic::Cube& cube : cover.cubes) {
+        explanation.failsWhen.push_back(model::named(model, cube));
+    }
+}
+
+/// The same as with diagrams. The solver knows which valuations are no designs, and lets the patterns cover those.
+Explanation explainBySolver(const model::PartialModel& model, constraints::DesignSolver& solver,
+                            logic::DesignSpace& space, DesignSet failing) {
+    Explanation explanation;
+    const std::vector<VariableId> deciding = solver.decisionsThatSettle(failing);
+    for (const VariableId decision : deciding) {
+        explanation.dependsOn.push_back(model.decisions[decision].name);
+    }
+    const logic::Cover fails = solver.cover(failing, deciding, mostPatterns);
+    addPatterns(model, fails, explanation);
+    if (deciding.empty()) {
+        return explanation;
+    }
+    const DesignSet holding = space.complement(failing);
+    explanation.fix = findFix(model, space, solver.cover(holding, deciding, mostFixTerms), fails);
+    const auto holdingValues = solver.project(holding, deciding, mostCombinations);
+    const auto failingValues = solver.project(failing, deciding, mostCombinations);
+    if (holdingValues && failingValues) {
+        explanation.combinations = listCombinations(model, space, deciding, *holdingValues, *failingValues);
+    }
+    return explanation;
+}
+
 } // namespace
 
 Explanation explain(const model::PartialModel& model, model::Designs& designs, DesignSet failing) {
     logic::DesignSpace& space = designs.space;
+    if (designs.solver() != nullptr) {
+        Explanation explanation = explainBySolver(model, *designs.solver(), space, failing);
+        if (!designs.meets(space.complement(failing))) {
+            explanation.holdsIn = "0";
+        } else if (designs.countsAtOnce()) {
+            explanation.holdsIn = designs.count(space.complement(failing), briefCountAllowance);
+        }
+        return explanation;
+    }
     DesignSet holding = space.minus(designs.all, failing);
     Explanation explanation{logic::count(space, holding)};
 
@@ -58,11 +99,7 @@ Explanation explain(const model::PartialModel& model, model::Designs& designs, D
     holding = space.forget(holding, canWait);
     failing = space.forget(failing, canWait);
 
-    const logic::Cover cover = logic::cover(space, failing, holding, mostPatterns);
-    explanation.failsWhenComplete = cover.complete;
-    for (const logic::Cube& cube : cover.cubes) {
-        explanation.failsWhen.push_back(model::named(model, cube));
-    }
+    addPatterns(model, logic::cover(space, failing, holding, mostPatterns), explanation);
     if (!deciding.empty()) {
         explanation.fix = findFix(model, space, holding, failing);
         explanation.combinations = listCombinations(model, space, deciding, holding, failing);

@@ -6,11 +6,16 @@
 
 namespace partialmodel::verdict {
 
-/// `failing` is exactly the designs that fail.
+inline constexpr std::size_t mostFixTerms = 400;
+
+/// `failing` has exactly the designs that fail. `holdsIn` is left empty if it would take long.
 Explanation explain(const model::PartialModel& model, model::Designs& designs, logic::DesignSet failing);
 
 /// A short expression over the decisions that is true in `holding` and false in `failing`, if there is one.
 std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space,
                                    logic::DesignSet holding, logic::DesignSet failing);
+/// The same for covers of the two sets, which may overlap only where there is no design.
+std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space,
+                                   const logic::Cover& holding, const logic::Cover& failing);
 
 } // namespace partialmodel::verdict

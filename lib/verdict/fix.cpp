@@ -16,7 +16,6 @@ using logic::ValueSet;
 using logic::VariableId;
 
 constexpr std::size_t longestFix = 4000;
-constexpr std::size_t mostTerms = 400;
 
 /// An expression, and the operator at its top if that is `&&` or `||`.
 struct Text {
@@ -77,12 +76,30 @@ public:
                 best = text;
             }
         };
-        consider(relations, left == noDesigns ? Text{} : write(logic::cover(space_, left, holding_, mostTerms), true));
+        consider(relations,
+                 left == noDesigns ? Text{} : write(logic::cover(space_, left, holding_, mostFixTerms), true));
         if (!relations.empty()) {
-            consider({}, write(logic::cover(space_, failing, holding_, mostTerms), true));
+            consider({}, write(logic::cover(space_, failing, holding_, mostFixTerms), true));
         }
-        consider({}, write(logic::cover(space_, holding_, failing, mostTerms), false));
+        consider({}, write(logic::cover(space_, holding_, failing, mostFixTerms), false));
         return best;
+    }
+
+    std::optional<Text> write(const logic::Cover& cover, bool negated) {
+        std::vector<Text> terms;
+        std::size_t length = 0;
+        for (const Cube& cube : cover.cubes) {
+            std::vector<Text> tests;
+            for (const auto& [decision, values] : cube) {
+                tests.push_back(test(decision, negated ? logic::complement(values, space_.domain(decision)) : values));
+            }
+            terms.push_back(join(tests, negated ? orText : andText));
+            length += terms.back().text.size();
+            if (length > longestFix) {
+                return std::nullopt;
+            }
+        }
+        return cover.complete ? std::optional(join(terms, negated ? andText : orText)) : std::nullopt;
     }
 
 private:
@@ -95,7 +112,7 @@ private:
         std::vector<VariableId> decisions;
         std::ranges::copy_if(space_.order(), std::back_inserter(decisions),
                              [&](VariableId id) { return used[id] && space_.domain(id).size() <= mostValues; });
-        if (decisions.size() > mostTerms) {
+        if (decisions.size() > mostFixTerms) {
             return failing;
         }
         const std::vector<ValueSet> possible = logic::possibleValues(space_, holding_);
@@ -136,23 +153,6 @@ private:
         return designs;
     }
 
-    std::optional<Text> write(const logic::Cover& cover, bool negated) {
-        std::vector<Text> terms;
-        std::size_t length = 0;
-        for (const Cube& cube : cover.cubes) {
-            std::vector<Text> tests;
-            for (const auto& [decision, values] : cube) {
-                tests.push_back(test(decision, negated ? logic::complement(values, space_.domain(decision)) : values));
-            }
-            terms.push_back(join(tests, negated ? orText : andText));
-            length += terms.back().text.size();
-            if (length > longestFix) {
-                return std::nullopt;
-            }
-        }
-        return cover.complete ? std::optional(join(terms, negated ? andText : orText)) : std::nullopt;
-    }
-
     Text test(VariableId decision, const ValueSet& values) const {
         const logic::Interval domain = space_.domain(decision);
         const std::string name = nameOf(decision);
@@ -181,10 +181,15 @@ private:
         return join(ranges, orText);
     }
 
-    /// A `@Label` can be any text, which an expression takes in quotes.
+    /// A `@Label` or a feature's name can be any text, which an expression takes in quotes.
     std::string nameOf(VariableId decision) const {
         const std::string& name = model_.decisions[decision].name;
-        return isPlain(name) || model_.notation == model::Notation::Fsp ? name : '"' + name + '"';
+        // A feature in lower case could be a keyword of FSP.
+        const bool isBare =
+            model_.decisions[decision].isFeature
+                ? isPlain(name) && std::isupper(name[0]) != 0 && name.find_first_of(".#") == std::string::npos
+                : isPlain(name) || model_.notation == model::Notation::Fsp;
+        return isBare ? name : '"' + name + '"';
     }
 
     /// A value's label serves unless an expression would read it as something else, such as a constant or a decision.
@@ -215,6 +220,33 @@ private:
 std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space, DesignSet holding,
                                    DesignSet failing) {
     return FixWriter(model, space, holding).shortest(failing);
+}
+
+std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space,
+                                   const logic::Cover& holding, const logic::Cover& failing) {
+    constexpr std::size_t mostRelatedCubes = 64;
+    std::optional<std::string> best;
+    const auto consider = [&](const std::optional<std::string>& text) {
+        best = text && text->size() <= (best ? best->size() - 1 : longestFix) ? text : best;
+    };
+    for (const bool negated : {true, false}) {
+        const std::optional<Text> text = FixWriter(model, space, noDesigns).write(negated ? failing : holding, negated);
+        consider(text ? std::optional(text->text) : std::nullopt);
+    }
+    // A relation between two decisions can be shorter than either cover.
+    if (holding.complete && failing.complete && holding.cubes.size() + failing.cubes.size() <= mostRelatedCubes) {
+        const auto unionOf = [&](const logic::Cover& cover) {
+            DesignSet set = noDesigns;
+            for (const Cube& cube : cover.cubes) {
+                set = space.either(set, logic::designsOf(space, cube));
+            }
+            return set;
+        };
+        const DesignSet holds = unionOf(holding);
+        const DesignSet fails = unionOf(failing);
+        consider(findFix(model, space, space.minus(holds, fails), space.minus(fails, holds)));
+    }
+    return best;
 }
 
 } // namespace partialmodel::verdict

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace partialmodel::verdict {
 namespace {
@@ -17,9 +18,9 @@ using Kind = Answer::Kind;
 
 class Investigation {
 public:
-    Investigation(const engine::Context& context, Finding& finding)
+    Investigation(const engine::Context& context, model::Designs* designs, Finding& finding)
         : context_(context), task_(context.task), space_(context.space), tuning_(context.tuning().generalising),
-          finding_(finding) {}
+          bounded_(designs != nullptr && designs->solver() != nullptr ? designs : nullptr), finding_(finding) {}
 
     void run(Depth depth) {
         if (const auto* consistency = task_.property().as<model::Consistency>()) {
@@ -27,11 +28,11 @@ public:
             return;
         }
         engine_ = engine::makeEngine(context_);
-        const Kind first = ask(context_.universe);
+        const Kind first = refute();
         if (first == Kind::Proved || first == Kind::NoneWithinBound) {
             finding_.fails = Satisfiable::Unsat;
             finding_.exact = first == Kind::Proved;
-            accept(logic::first(space_, context_.universe), first);
+            accept(*firstOf(universe()), first);
         }
         if (first != Kind::Violated || depth == Depth::Refute) {
             return;
@@ -47,7 +48,34 @@ public:
     }
 
 private:
-    DesignSet remaining() { return space_.minus(context_.universe, finding_.failing); }
+    DesignSet universe() const { return bounded_ != nullptr ? bounded_->all : context_.universe; }
+    DesignSet remaining() { return space_.minus(universe(), finding_.failing); }
+
+    std::optional<logic::Valuation> nearestOf(DesignSet set, const logic::Valuation& preferred) {
+        if (bounded_ != nullptr) {
+            return bounded_->nearest(set, preferred);
+        }
+        return set == noDesigns ? std::nullopt : std::optional(logic::nearest(space_, set, preferred));
+    }
+    std::optional<logic::Valuation> firstOf(DesignSet set) {
+        return nearestOf(set, logic::first(space_, logic::allDesigns));
+    }
+
+    /// Asks about all designs until a violation is one of a real design. Each other one makes the upper bound smaller.
+    Kind refute() {
+        while (true) {
+            const Kind kind = ask(universe());
+            if (kind != Kind::Violated || finding_.counterexample) {
+                return kind;
+            }
+            if (const std::optional<logic::Valuation> suspect = std::exchange(suspect_, std::nullopt)) {
+                if (ask(space_.only(*suspect)) == Kind::Violated) {
+                    return Kind::Violated;
+                }
+            }
+            bounded_->settleGuards();
+        }
+    }
 
     Generaliser& generaliser() { return generaliser_ ? *generaliser_ : generaliser_.emplace(context_); }
 
@@ -63,16 +91,18 @@ private:
         for (const model::Consistency::Condition& condition : consistency.conditions) {
             conditions.push_back(space_.of(condition.holds));
         }
-        finding_.failing = space_.minus(context_.universe, space_.all(std::move(conditions)));
+        finding_.failing = space_.minus(universe(), space_.all(std::move(conditions)));
+        std::optional<logic::Valuation> failing = firstOf(finding_.failing);
+        std::optional<logic::Valuation> holding = firstOf(remaining());
         finding_.exact = true;
         finding_.engine = "static";
         finding_.fails = finding_.holds = Satisfiable::Unsat;
-        if (finding_.failing != noDesigns) {
-            finding_.counterexample = Trace{logic::first(space_, finding_.failing)};
+        if (failing) {
+            finding_.counterexample = Trace{std::move(*failing)};
             finding_.fails = Satisfiable::Sat;
         }
-        if (remaining() != noDesigns) {
-            accept(logic::first(space_, remaining()), Kind::Proved);
+        if (holding) {
+            accept(std::move(*holding), Kind::Proved);
         }
     }
 
@@ -88,11 +118,14 @@ private:
     void findWitness() {
         while (remaining() != noDesigns) {
             const bool turns = finding_.statistics.rounds == tuning_.roundOfOppositeGuess;
-            logic::Valuation design =
-                logic::nearest(space_, remaining(), turns ? generaliser().opposite() : generaliser().minimal());
-            const Kind kind = ask(space_.only(design));
+            std::optional<logic::Valuation> design =
+                nearestOf(remaining(), turns ? generaliser().opposite() : generaliser().minimal());
+            if (!design) {
+                break;
+            }
+            const Kind kind = ask(space_.only(*design));
             if (kind == Kind::Proved || kind == Kind::NoneWithinBound) {
-                accept(std::move(design), kind);
+                accept(std::move(*design), kind);
             }
             if (kind != Kind::Violated) {
                 return;
@@ -125,11 +158,10 @@ private:
         return answer.kind;
     }
 
+    model::Simulator& simulator() { return simulator_ ? *simulator_ : simulator_.emplace(task_.network(), space_); }
+
     engine::Violation replayed(const Trace& trace) {
-        if (!simulator_) {
-            simulator_.emplace(task_.network(), space_);
-        }
-        std::optional<engine::Violation> violation = engine::replay(task_, trace, *simulator_);
+        std::optional<engine::Violation> violation = engine::replay(task_, trace, simulator());
         if (!violation) {
             throw std::logic_error("an engine's counterexample does not replay");
         }
@@ -138,7 +170,7 @@ private:
 
     DesignSet widened(const Trace& trace) {
         const engine::Violation violation = replayed(trace);
-        return widen(context_, trace, violation, *simulator_);
+        return widen(context_, trace, violation, simulator());
     }
 
     void takeOut(Answer& answer) {
@@ -154,14 +186,40 @@ private:
         } else if (finding_.counterexample) {
             replayed(answer.trace);
         }
+        if (bounded_ != nullptr) {
+            failing = bounded_->alike(failing);
+            if (!confirm(answer.trace, failing)) {
+                return;
+            }
+        }
         if (!finding_.counterexample) {
             finding_.counterexample = std::move(answer.trace);
         }
         finding_.fails = Satisfiable::Sat;
-        finding_.failing = space_.either(finding_.failing, space_.both(failing, context_.universe));
+        finding_.failing = space_.either(finding_.failing, space_.both(failing, universe()));
         if (finding_.witness && space_.contains(finding_.failing, *finding_.witness)) {
             throw std::logic_error("a design was both proved and refuted");
         }
+    }
+
+    /// Whether a violation counts, which was found within an upper bound of Φ_M. The first must be given a real design.
+    /// If it does not count, the trace's valuation is cut from the bound.
+    bool confirm(Trace& trace, DesignSet failing) {
+        if (finding_.counterexample) {
+            return bounded_->meets(failing) || bounded_->complete(trace.design);
+        }
+        if (bounded_->complete(trace.design)) {
+            return true;
+        }
+        if (!bounded_->meets(failing)) {
+            return false;
+        }
+        trace.design = *bounded_->nearest(failing, trace.design);
+        if (engine::replay(task_, trace, simulator())) {
+            return true;
+        }
+        suspect_ = trace.design;
+        return false;
     }
 
     DesignSet widenMoreGeneral(const Trace& trace, DesignSet wider) {
@@ -186,7 +244,11 @@ private:
     const engine::Task& task_;
     logic::DesignSpace& space_;
     const Tuning::Generalising& tuning_;
+    /// Null unless Φ_M is in the solver.
+    model::Designs* bounded_;
     Finding& finding_;
+    /// A design that is known to fail, though no run of it is.
+    std::optional<logic::Valuation> suspect_;
     std::unique_ptr<engine::Engine> engine_;
     std::optional<Generaliser> generaliser_;
     std::optional<model::Simulator> simulator_;
@@ -204,10 +266,10 @@ Verdict Finding::verdict() const {
     return fails == Satisfiable::Sat ? Verdict::False : Verdict::Inconsistent;
 }
 
-Finding investigate(const engine::Context& context, Depth depth) {
+Finding investigate(const engine::Context& context, Depth depth, model::Designs* designs) {
     Finding finding;
     try {
-        Investigation(context, finding).run(depth);
+        Investigation(context, designs, finding).run(depth);
     } catch (const Interrupted& interruption) {
         finding.reason = interruption.what();
     } catch (const std::bad_alloc&) {

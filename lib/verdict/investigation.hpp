@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "model/designs.hpp"
 
 #include <set>
 
@@ -18,7 +19,7 @@ struct Finding {
     /// The evidence for all designs if none fails, else for the witness. It may be null.
     engine::SharedInvariant invariant;
     std::optional<engine::Trace> counterexample;
-    /// Designs known to fail, within Φ_M.
+    /// Designs known to fail. If Φ_M is in the solver, it may hold valuations that are no designs.
     DesignSet failing = logic::noDesigns;
     /// Whether all other designs are proved to hold.
     bool exact = false;
@@ -42,6 +43,9 @@ enum class Depth {
 };
 
 /// Puts questions to the task's engine. A limit or a cancellation leaves the rest open, with the reason.
-Finding investigate(const engine::Context& context, Depth depth);
+///
+/// Without `designs`, every member of the universe counts as a design. With them, the universe must be what their `all`
+/// is or was. If that is only an upper bound, a violation counts once the solver has found a design that has it.
+Finding investigate(const engine::Context& context, Depth depth, model::Designs* designs = nullptr);
 
 } // namespace partialmodel::verdict

@@ -24,6 +24,7 @@ struct DeadBranch {
 std::vector<DeadBranch> listDeadBranches(const model::Network& network, const TransitionFlags& dead);
 
 /// The open decisions that no behaviour depends on, and that no constraint ties to a decision on which some does.
+/// Features are not among them: a feature model describes more than one behaviour.
 std::vector<logic::VariableId> findIdleDecisions(const model::PartialModel& model, model::Designs& designs,
                                                  const TransitionFlags& dead);
 

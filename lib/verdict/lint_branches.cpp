@@ -36,6 +36,7 @@ public:
     Coverage(const Network& network, model::Designs& designs, TransitionFlags& dead)
         : network_(network), designs_(designs), dead_(dead), participants_(network.participants()),
           exercised_(network.formulas.variableCount()) {
+        designs.settleGuards();
         logic::Scope scope(designs.space, designs.all);
         for (ProcessId id = 0; id < network.processes.size(); ++id) {
             const Process& process = network.processes[id];
@@ -50,7 +51,8 @@ public:
     void run() {
         for (int idle = 0; idle < fruitlessWalks && !suspects().empty();) {
             const std::size_t before = news_;
-            walk(logic::sample(designs_.space, designs_.all, random_));
+            const logic::Valuation sample = logic::sample(designs_.space, designs_.all, random_);
+            walk(*designs_.nearest(logic::allDesigns, sample));
             idle = news_ == before ? idle + 1 : 0;
         }
         for (Suspects left = suspects(); !left.empty() && !prove(left);) {
@@ -146,15 +148,17 @@ private:
         return copy;
     }
 
-    /// Proves all the suspects dead, or else clears at least one.
+    /// Proves all the suspects dead, or else clears at least one, or makes the upper bound of Φ_M smaller.
     bool prove(const Suspects& suspects) {
         const Network copy = trapped(suspects);
         logic::DesignSpace space(copy.formulas, designs_.space.order(), designs_.space.budget());
         const model::Property safety{"lints", model::Safety{}};
         const engine::Task task(copy, safety, {});
-        const Finding finding = investigate({task, space, space.copy(designs_.space, designs_.all)}, Depth::Refute);
+        Finding finding = investigate({task, space, space.copy(designs_.space, designs_.all)}, Depth::Refute);
         if (finding.counterexample) {
-            follow(copy, *finding.counterexample);
+            if (designs_.complete(finding.counterexample->design)) {
+                follow(copy, *finding.counterexample);
+            }
             return false;
         }
         if (!finding.exact) {

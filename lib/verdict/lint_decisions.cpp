@@ -56,13 +56,16 @@ std::set<Formula> conditionsOf(const Network& network, const std::vector<model::
 
 std::vector<VariableId> findIdleDecisions(const model::PartialModel& model, model::Designs& designs,
                                           const TransitionFlags& dead) {
+    if (std::ranges::all_of(model.decisions, &model::Decision::isFeature)) {
+        return {};
+    }
     // Merging the states that behave alike joins the guards of two branches that do the same.
     const Budget& budget = designs.space.budget();
     const Network pruned = withoutDead(model.network, dead);
     const lts::MergedStates merged(pruned, budget);
     logic::DesignSpace space(merged.network().formulas, designs.space.order(), budget);
     logic::Scope scope(space, space.copy(designs.space, designs.all));
-    const std::vector<logic::ValueSet> values = logic::possibleValues(space, scope.designs());
+    const std::vector<logic::ValueSet> values = designs.possibleValues();
     const auto isOpen = [&](VariableId id) { return values[id].size() > 1 || values[id][0].size() > 1; };
     const auto openDecisionsOf = [&](logic::DesignSet set) {
         std::vector<VariableId> open;
@@ -83,14 +86,20 @@ std::vector<VariableId> findIdleDecisions(const model::PartialModel& model, mode
         }
     }
     for (const model::Constraint& constraint : model.constraints) {
-        const std::vector<VariableId> decisions = openDecisionsOf(space.of(constraint.holds));
+        // Where Φ_M was too large for a diagram, a single constraint may be as well.
+        std::vector<VariableId> decisions = designs.solver() == nullptr
+                                                ? openDecisionsOf(space.of(constraint.holds))
+                                                : model.network.formulas.support(constraint.holds);
+        budget.tick(10 * decisions.size());
+        std::erase_if(decisions, std::not_fn(isOpen));
         for (const VariableId decision : decisions) {
             tied.union_set(std::size_t{decision}, std::size_t{decisions.front()});
         }
     }
     std::vector<VariableId> idle;
     for (VariableId id = 0; id < values.size(); ++id) {
-        if (isOpen(id) && tied.find_set(std::size_t{id}) != tied.find_set(behaviour)) {
+        if (!model.decisions[id].isFeature && isOpen(id) &&
+            tied.find_set(std::size_t{id}) != tied.find_set(behaviour)) {
             idle.push_back(id);
         }
     }

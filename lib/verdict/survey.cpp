@@ -19,6 +19,27 @@ void withdrawProof(Result& result, const std::string& doubt) {
     result.explanation.reset();
 }
 
+/// The counts that no verdict has waited for. They share one allowance.
+void countLate(model::Designs& designs, const std::vector<DesignSet>& failing, Budget::Clock::duration allowance,
+               Results& results) {
+    const auto end = Budget::Clock::now() + allowance;
+    const auto count = [&](DesignSet set) {
+        std::string digits = designs.count(set, end - Budget::Clock::now());
+        results.uncounted = digits.empty() ? designs.uncounted() : results.uncounted;
+        return digits;
+    };
+    if (results.designs.empty() && (results.designs = count(logic::allDesigns)).empty()) {
+        return;
+    }
+    for (std::size_t index = 0; index < failing.size(); ++index) {
+        if (std::optional<Explanation>& why = results.results[index].explanation; why && why->holdsIn.empty()) {
+            why->holdsIn = results.results[index].verdict == Verdict::True
+                               ? results.designs
+                               : count(designs.space.complement(failing[index]));
+        }
+    }
+}
+
 } // namespace
 
 Survey survey(const model::PartialModel& model, const CheckOptions& options, const Control& control,
@@ -31,7 +52,7 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
         Budget(control).check();
         checker = std::make_unique<Checker>(model, options, control);
         model::Designs& designs = checker->designs();
-        results.designs = logic::count(designs.space, designs.all);
+        results.designs = designs.countsAtOnce() ? designs.count() : "";
         if (designs.all == logic::noDesigns) {
             results.clash = model::describeClash(model, designs);
             unchecked = {.verdict = Verdict::Inconsistent,
@@ -62,6 +83,15 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
         results.results[index] = std::move(outcome.result);
         if (listener) {
             listener(results.results[index], results.designs);
+        }
+    }
+    if (checker && checker->designs().solver() != nullptr) {
+        const bool isBrief = depth != Depth::Exact && checker->designs().isFeatureModel();
+        try {
+            countLate(checker->designs(), failing,
+                      options.countAllowance.value_or(isBrief ? briefCountAllowance : usualCountAllowance), results);
+        } catch (const Interrupted& interruption) {
+            results.uncounted = interruption.what();
         }
     }
     return {std::move(results), std::move(checker), std::move(failing)};

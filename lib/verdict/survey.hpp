@@ -7,7 +7,7 @@ namespace partialmodel::verdict {
 /// The results for a model, with the sets of designs behind them.
 struct Survey {
     Results results;
-    /// Owns the sets. Null if the model has no design, or if the call was stopped before they were counted.
+    /// Owns the sets. Null if the model has no design, or if the call was stopped before that was known.
     std::unique_ptr<Checker> checker;
     /// For each result that has an explanation, exactly the designs that fail.
     std::vector<DesignSet> failing;

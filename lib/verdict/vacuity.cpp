@@ -10,7 +10,8 @@ namespace partialmodel::verdict {
 using model::Temporal;
 using Op = Temporal::Op;
 
-std::vector<model::Location> findVacuous(const model::Network& network, const engine::Context& context) {
+std::vector<model::Location> findVacuous(const model::Network& network, const engine::Context& context,
+                                         model::Designs& designs) {
     const Temporal& formula = *context.task.property().as<Temporal>();
     // A node, and whether it matters after the first position. The copies that a quantifier makes share their location.
     using Use = std::pair<std::uint32_t, bool>;
@@ -51,7 +52,7 @@ std::vector<model::Location> findVacuous(const model::Network& network, const en
         add(Op::Not, {add(Op::Or, occasions)});
         const model::Property property{context.task.property().name, std::move(never)};
         const engine::Task task(network, property, options);
-        if (const Finding finding = investigate(context.with(task), Depth::Refute); finding.exact) {
+        if (const Finding finding = investigate(context.with(task), Depth::Refute, &designs); finding.exact) {
             vacuous.push_back(where);
         }
     }

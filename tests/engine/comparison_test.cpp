@@ -106,7 +106,7 @@ protected:
         const std::vector<logic::Valuation> designs = listDesigns(model);
         verdict::Checker checker(model, options, {}, tuning);
         logic::DesignSpace& space = checker.designs().space;
-        ASSERT_EQ(logic::count(space, checker.designs().all), std::to_string(designs.size()));
+        ASSERT_EQ(checker.designs().count(), std::to_string(designs.size()));
         for (const model::Property& property : designs.empty() ? std::vector<model::Property>() : model.properties) {
             SCOPED_TRACE(property.name + (options.fairness == Fairness::None ? ", unfair" : ", fair"));
             const auto [result, failing, rows] = checker.run(property, Depth::Exact);
@@ -207,6 +207,39 @@ TEST_F(Comparison, TheScheduleAgreesWithItsThresholdsLowered) {
     forEachModel(300, [&](const model::PartialModel& model, std::uint64_t seed) {
         compare(model, optionsFor(seed), lowered(seed));
     });
+}
+
+/// Two more decisions, which no guard mentions, and clauses that tie the others together through them.
+model::PartialModel randomModelWithFeatures(std::uint64_t seed) {
+    model::PartialModel model = seed % 4 == 0 ? randomModelWithVariables(seed) : randomModel(seed);
+    model.addDecision({"F1"}, {0, 1});
+    model.addDecision({"F2"}, {0, 1});
+    logic::Formulas& formulas = model.network.formulas;
+    std::mt19937_64 random(seed);
+    const auto testFrom = [&](std::size_t first) {
+        const auto id = static_cast<logic::VariableId>(first + random() % (model.decisions.size() - first));
+        const logic::Formula isLowest = formulas.equals(id, formulas.domains()[id].low);
+        return random() % 2 == 0 ? isLowest : !isLowest;
+    };
+    for (std::size_t count = 2 + random() % 4; count > 0; --count) {
+        const logic::Formula feature = testFrom(model.decisions.size() - 2);
+        model.constraints.push_back({formulas.either(feature, testFrom(0)), "a random clause"});
+    }
+    return model;
+}
+
+/// The engines then see only an upper bound of Φ_M, and find violations that no design has.
+TEST_F(Comparison, TheEnginesAgreeWithTheConstraintsInTheSolver) {
+    const std::vector<Configuration> all = configurations();
+    const auto test = [&](const model::PartialModel& model, std::uint64_t seed) {
+        Tuning tuning = seed % 2 == 0 ? lowered(seed) : usualTuning;
+        tuning.constraints.workForDiagram = tuning.constraints.workForDiagramOfFeatures = 0;
+        tuning.constraints.workForFirstBound *= seed % 3;
+        CheckOptions options = seed % 2 == 0 ? optionsFor(seed / 2) : all[seed / 2 % all.size()].options;
+        options.fairness = fairnessFor(seed / 2);
+        compare(model, options, tuning);
+    };
+    forEachModel(400, test, randomModelWithFeatures);
 }
 
 /// In a race the quickest method hides the others, so here each row is the whole schedule.

@@ -94,6 +94,7 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     }
 
     std::optional<ResultWriter> writer;
+    bool countsAreLate = false;
     const auto print = [&](const Result& result, const std::string& designs) {
         if (!invocation.wantsJson()) {
             if (!writer) {
@@ -101,6 +102,8 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
                 writer.emplace(model, explains);
             }
             printText(writer->write(result, designs));
+            countsAreLate =
+                countsAreLate || designs.empty() || (result.explanation && result.explanation->holdsIn.empty());
         }
         invocation.warn(result.diagnostics);
     };
@@ -126,6 +129,10 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
                                [&](const Results& settled) { return conclude(settled, std::nullopt); });
         results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), partial.listener());
         printDiagnostics(results.clash);
+        printText(countsAreLate ? lateCounts(results) : "");
+        if (!results.uncounted.empty()) {
+            invocation.warn({uncountedNote(results.uncounted)});
+        }
         noteRedundancy(model, invocation);
         if (certifies) {
             draft = gatherEvidence(model, results, invocation.text("--certificate"), options, invocation.control());

@@ -35,6 +35,7 @@ std::vector<Flag> checkingFlags() {
         {"--solver", Kind::Text, "", "by default cryptominisat", {"cryptominisat", "cadical"}},
         {"--threads", Kind::Count, "N", "by default all cores"},
         {"--no-reduce", Kind::Switch, "", "do not minimise the processes first"},
+        {"--count-seconds", Kind::Count, "SECONDS", "how long to count a large design space, after the verdicts"},
     };
     std::ranges::copy(codeFlags(), std::back_inserter(flags));
     return flags;
@@ -54,6 +55,9 @@ CheckOptions checkOptions(const Invocation& invocation) {
     options.solver = chosen<SatSolver>(invocation, "--solver").value_or(options.solver);
     options.threads = invocation.count("--threads").value_or(options.threads);
     options.reduce = !invocation.has("--no-reduce");
+    if (const std::optional<unsigned> seconds = invocation.count("--count-seconds")) {
+        options.countAllowance = std::chrono::seconds(*seconds);
+    }
     return options;
 }
 

@@ -12,7 +12,7 @@ using Kind = Flag::Kind;
 
 /// In the order of `Format`.
 std::vector<std::string> formatNames() {
-    return {"fsp", "dot", "promela", "aiger", "dimacs", "aut"};
+    return {"fsp", "dot", "promela", "aiger", "dimacs", "aut", "uvl"};
 }
 
 std::vector<Flag> exportFlags() {
@@ -67,7 +67,7 @@ ExitCode runExport(const Invocation& invocation) {
 
 const Registration exportCommand({
     .name = "export",
-    .summary = "Write the model for LTSA, Graphviz, SPIN, a hardware checker, a SAT solver, CADP or mCRL2",
+    .summary = "Write the model for LTSA, Graphviz, SPIN, a hardware checker, a SAT solver, CADP, mCRL2 or FeatureIDE",
     .examples = {"pm-sat export copier.arch --format fsp -o copier.lts",
                  "pm-sat export copier.arch --format dot -o copier.dot",
                  "pm-sat export table.fsp --format promela --property deadlock -o table.pml",

@@ -44,6 +44,9 @@ ExitCode runReport(const Invocation& invocation) {
     }();
     printDiagnostics(page.results.clash);
     printDiagnostics(page.diagnostics);
+    if (!page.results.uncounted.empty()) {
+        printDiagnostics({uncountedNote(page.results.uncounted)});
+    }
     if (output == "-") {
         invocation.deliver(page.html);
     } else {

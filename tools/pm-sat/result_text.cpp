@@ -98,12 +98,33 @@ std::string countOfDesigns(const std::string& digits) {
     return digits.empty() ? "designs not counted" : rounded(digits) + (digits == "1" ? " design" : " designs");
 }
 
+std::string lateCounts(const Results& results) {
+    if (results.designs.empty()) {
+        return "";
+    }
+    std::string text = fmt::format("\nThe model has {}.\n", countOfDesigns(results.designs));
+    for (const Result& result : results.results) {
+        if (result.verdict == Verdict::Maybe && result.explanation && !result.explanation->holdsIn.empty()) {
+            text += fmt::format("  {} holds in {}.\n", result.property, rounded(result.explanation->holdsIn));
+        }
+    }
+    return text;
+}
+
+Diagnostic uncountedNote(const std::string& reason) {
+    return {Severity::Note,
+            {},
+            fmt::format("the designs were not counted, since {}; --count-seconds sets the time", reason)};
+}
+
 std::string heading(const Model& model, const std::string& designs) {
+    const std::string size =
+        designs.empty() ? counted(listDecisions(model).size(), "decision") : countOfDesigns(designs);
     const std::string parts =
         model.notation() == Notation::Archface
             ? fmt::format("Threads: {}. Protocols: {}.", listed(model.threads()), listed(model.protocols()))
             : fmt::format("Processes: {}.", listed(model.threads(), 8));
-    return fmt::format("System {}: {}.\n{}\n", model.system(), countOfDesigns(designs), parts);
+    return fmt::format("System {}: {}.\n{}\n", model.system(), size, parts);
 }
 
 std::string describeValue(const Decision& decision, int value) {
@@ -133,7 +154,8 @@ std::string ResultWriter::write(const Result& result, const std::string& designs
 }
 
 std::string ResultWriter::verdictLine(const Result& result, const std::string& designs) const {
-    const std::string every = designs == "1" ? "the only design" : "all " + countOfDesigns(designs);
+    const std::string every =
+        designs == "1" ? "the only design" : "all " + (designs.empty() ? "designs" : countOfDesigns(designs));
     std::string meaning;
     Colour colour = Colour::Magenta;
     if (result.verdict == Verdict::True) {
@@ -143,9 +165,10 @@ std::string ResultWriter::verdictLine(const Result& result, const std::string& d
         meaning = "It fails in " + every;
         colour = Colour::Red;
     } else if (result.verdict == Verdict::Maybe) {
-        meaning = result.explanation ? fmt::format("It holds in {} of {}", rounded(result.explanation->holdsIn),
-                                                   countOfDesigns(designs))
-                                     : "It holds in some designs and fails in others";
+        meaning =
+            result.explanation && !result.explanation->holdsIn.empty()
+                ? fmt::format("It holds in {} of {}", rounded(result.explanation->holdsIn), countOfDesigns(designs))
+                : "It holds in some designs and fails in others";
         colour = Colour::Yellow;
     } else if (result.verdict == Verdict::Inconsistent) {
         meaning = "No design satisfies the constraints";
@@ -205,7 +228,13 @@ std::string ResultWriter::settings(const Design& design, const Result& result) c
     if (onlyDeciding) {
         std::ranges::for_each(result.explanation->dependsOn, add);
     } else {
-        std::ranges::for_each(decisions_, add, &Decision::name);
+        // Of many decisions, those that the behaviour does not mention would crowd out the ones that tell something.
+        const bool selects = decisions_.size() > mostLines && std::ranges::any_of(decisions_, &Decision::mentioned);
+        for (const Decision& decision : decisions_) {
+            if (decision.mentioned || !selects) {
+                add(decision.name);
+            }
+        }
     }
     return listed(values);
 }

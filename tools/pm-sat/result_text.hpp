@@ -11,6 +11,10 @@ std::string listed(const std::vector<std::string>& items, std::size_t most = 12,
 std::string counted(std::size_t count, const char* noun);
 /// "16 designs". A count too long to read is rounded.
 std::string countOfDesigns(const std::string& digits);
+/// The counts that came after the verdicts, as a paragraph. It is empty if there are none.
+std::string lateCounts(const partialmodel::Results& results);
+/// Says why a count is missing.
+partialmodel::Diagnostic uncountedNote(const std::string& reason);
 /// The system, its designs, its threads and its protocols.
 std::string heading(const partialmodel::Model& model, const std::string& designs);
 /// A value with its label, or with the call that it leads to.

@@ -6,6 +6,7 @@
 #include "certify/verify/claim.hpp"
 #include "certify/verify/induction.hpp"
 #include "support/distinct_names.hpp"
+#include "verdict/investigation.hpp"
 #include "verdict/proof.hpp"
 
 #include <fmt/format.h>
@@ -164,15 +165,19 @@ private:
     /// finished in time.
     engine::SharedInvariant prove(EngineKind kind, const Budget& budget) const {
         const engine::Task task = taskFor(kind);
-        model::Designs all(subject_.model, task.network(), budget);
-        const logic::DesignSet designs =
-            result_.verdict == Verdict::True ? all.all : all.space.only(subject_.design(*claim.witness));
+        model::Designs designs(subject_.model, task.network(), budget, model::Holder::Either);
+        const bool isForAll = result_.verdict == Verdict::True;
+        const logic::DesignSet asked = isForAll ? designs.all : designs.space.only(subject_.design(*claim.witness));
         const auto shared = std::make_shared<engine::Shared>(untilAnInvariant());
-        const engine::Answer answer = engine::makeEngine({task, all.space, designs, shared})->ask(designs);
-        if (answer.kind == engine::Answer::Kind::Violated) {
+        const verdict::Finding finding = verdict::investigate({task, designs.space, asked, shared},
+                                                              verdict::Depth::Refute, isForAll ? &designs : nullptr);
+        if (finding.counterexample) {
             throw std::logic_error("the search for a certificate found a violation of a property that was proved");
         }
-        return answer.invariant;
+        if (!finding.invariant) {
+            budget.check();
+        }
+        return finding.invariant;
     }
 
     const Subject& subject_;

@@ -1,5 +1,6 @@
 #include "certify/make/search.hpp"
 #include "certify/verify/replay.hpp"
+#include "model/designs.hpp"
 #include "verdict/generalise.hpp"
 
 #include <fmt/format.h>
@@ -30,24 +31,26 @@ Trace restateTrace(const Subject& subject, const engine::Trace& found, const Bud
 
 void addTraces(const Subject& subject, const engine::Task& task, const logic::Valuation& design,
                const engine::Trace* known, bool cover, Claim& claim, const Budget& budget) {
-    logic::Formulas formulas = subject.network.formulas;
-    logic::DesignSpace space(formulas, model::decisionOrder(subject.network), budget);
-    logic::DesignSet left = cover ? space.of(subject.constraints(formulas)) : space.only(design);
+    // A replay adds to the formulas.
+    model::Network network = subject.network;
+    model::Designs designs(subject.model, network, budget, model::Holder::Either);
+    logic::DesignSpace& space = designs.space;
+    logic::DesignSet left = cover ? designs.all : space.only(design);
     const bool needsRuns = task.property().as<model::Consistency>() == nullptr;
     const engine::Context context{task, space, left};
     const std::unique_ptr<engine::Engine> engine = needsRuns ? engine::makeEngine(context) : nullptr;
     // The violations of designs with few optional transitions happen in many others too.
     const logic::Valuation minimal = cover ? verdict::Generaliser(context).minimal() : design;
-    while (left != logic::noDesigns) {
+    for (std::optional next = design; next; next = designs.nearest(left, minimal)) {
         if (claim.traces.size() == maxTraces) {
             claim.missing = fmt::format("to show that every design fails would take more than {} traces", maxTraces);
             claim.traces.resize(1);
             return;
         }
-        const logic::Valuation next = claim.traces.empty() ? design : logic::nearest(space, left, minimal);
+
         const engine::Answer answer = claim.traces.empty() && known != nullptr ? engine::Answer::violated(*known)
-                                      : needsRuns                              ? engine->ask(space.only(next))
-                                                                               : engine::Answer::violated({next});
+                                      : needsRuns                              ? engine->ask(space.only(*next))
+                                                                               : engine::Answer::violated({*next});
         if (answer.kind == engine::Answer::Kind::Proved) {
             throw std::logic_error("the search for a certificate proved a design that was refuted");
         }
@@ -55,7 +58,7 @@ void addTraces(const Subject& subject, const engine::Task& task, const logic::Va
             throw Interrupted(answer.reason.empty() ? "no violation lies within the bound" : answer.reason);
         }
         Trace trace = restateTrace(subject, answer.trace, budget);
-        left = space.minus(left, space.of(replay(subject, task.property(), trace, formulas, budget)));
+        left = space.minus(left, space.of(replay(subject, task.property(), trace, network.formulas, budget)));
         claim.traces.push_back(std::move(trace));
     }
 }

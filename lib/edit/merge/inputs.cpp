@@ -20,6 +20,10 @@ Inputs::Inputs(const std::vector<Model>& models, const Budget& budget) : budget_
         if (data.model.notation != models.front().data().model.notation) {
             data.model.sources.fail({0, 0}, "the models to merge must all be Archface-U, or all be FSP");
         }
+        if (data.model.network.processes.empty() ||
+            std::ranges::any_of(data.model.decisions, &model::Decision::isFeature)) {
+            data.model.sources.fail({0, 0}, "only behaviours can be merged, and not feature models");
+        }
         try {
             inputs_.push_back({data, lts::onlyDesign(data.model, budget)});
         } catch (const InputError& error) {

@@ -141,6 +141,8 @@ public:
     void takeOut(Fixed& fixed, TextEdits& edits) override {
         const Labels gone = wholeFamilies(fixed);
         Simplifier simplifier(data_.model, fixed, budget_);
+        const Fixed undeclared = withoutFeatures(data_.model, fixed);
+        const Simplifier ofRequirements(data_.model, undeclared, budget_);
         std::vector<Pruned> pruned;
         for (const fsp::Declaration& declaration : declarations_) {
             budget_.tick(20);
@@ -150,7 +152,7 @@ public:
                     edits.erase(declaration.span);
                 }
             } else if (const auto* requirement = std::get_if<fsp::Requirement>(&declaration.what)) {
-                simplifier.rewriteRequirement(requirement->condition, declaration.span, edits);
+                ofRequirements.rewriteRequirement(requirement->condition, declaration.span, edits);
             } else if (const auto* fluent = std::get_if<syntax::FluentDefinition>(&declaration.what)) {
                 simplifier.rewrite(*fluent, edits);
             } else if (const syntax::AssertDefinition* assertion = formulaOf(declaration)) {
@@ -178,6 +180,9 @@ public:
             return std::holds_alternative<fsp::DecisionDefinition>(declaration.what) ||
                    std::holds_alternative<fsp::Requirement>(declaration.what);
         };
+        if (declarations_.empty()) {
+            throw InputError("there is no FSP declaration to put a 'require' beside");
+        }
         const auto last = std::find_if(declarations_.rbegin(), declarations_.rend(), isAboutDecisions);
         const Span after = (last == declarations_.rend() ? declarations_.back() : *last).span;
         edits.addLine(endOf(after), edits.scanner().indentAt(after.begin), "require " + condition);
@@ -209,7 +214,8 @@ private:
             (fixed[id] ? gone : open).insert(familyOf(data_.model.decisions[id].name));
         }
         for (std::size_t id = 0; id < fixed.size(); ++id) {
-            if (const std::string family = familyOf(data_.model.decisions[id].name); open.contains(family)) {
+            if (const std::string family = familyOf(data_.model.decisions[id].name);
+                open.contains(family) && !data_.model.decisions[id].isFeature) {
                 fixed[id].reset();
                 gone.erase(family);
             }

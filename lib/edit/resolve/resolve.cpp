@@ -1,5 +1,7 @@
 #include "edit/reload.hpp"
+#include "edit/resolve/feature_model.hpp"
 #include "edit/resolve/rewriter.hpp"
+#include "features/files.hpp"
 #include "logic/design_queries.hpp"
 #include "model/designs.hpp"
 #include "syntax/parse.hpp"
@@ -38,22 +40,28 @@ std::string bracketed(const std::string& condition) {
     return condition.starts_with('(') && closing + 1 == condition.end() ? condition : '(' + condition + ')';
 }
 
+bool isFeatureModel(const model::Sources& sources, model::FileId file) {
+    return features::formatOf(sources.name(file)) != features::Format::None;
+}
+
 /// Proposes edits, and keeps only one that it has read back and found to mean the same.
 class Resolver {
 public:
     Resolver(const Model::Data& data, const Budget& budget)
-        : data_(data), budget_(budget), scanner_(data.model.sources, budget), assumptions_(assumptionsOf(data, budget)),
+        : data_(data), budget_(budget), designs_(data.model, budget, model::Holder::Either),
+          scanner_(data.model.sources, budget), assumptions_(assumptionsOf(data, budget)),
           rewriter_(data.model.notation == model::Notation::Fsp ? edit::fspRewriter(data, budget)
                                                                 : edit::archfaceRewriter(data, scanner_, budget)) {}
 
     Resolution run() {
-        model::Designs designs(data_.model, budget_);
-        model::requireConsistent(data_.model, designs);
-        const std::vector<logic::ValueSet> values = logic::possibleValues(designs.space, designs.all);
+        model::requireConsistent(data_.model, designs_);
+        const std::vector<logic::ValueSet> values = designs_.possibleValues();
+        const std::vector<bool> mentioned = model::mentionedDecisions(data_.model.network, data_.model.properties);
         Fixed made(values.size());
         std::vector<logic::VariableId> pending;
         for (logic::VariableId id = 0; id < values.size(); ++id) {
-            if (values[id].size() == 1 && values[id][0].size() == 1) {
+            if (values[id].size() == 1 && values[id][0].size() == 1 &&
+                (mentioned[id] || !data_.model.decisions[id].isFeature)) {
                 made[id] = values[id][0].low;
                 pending.push_back(id);
             }
@@ -100,7 +108,7 @@ private:
         try {
             edit::TextEdits edits(scanner_);
             rewriter_->takeOut(fixed, edits);
-            addAssumptions(fixed, edits);
+            addAssumptions(edit::withoutFeatures(data_.model, fixed), edits);
             return confirm(fixed, edits, true);
         } catch (const InputError&) {
             return false;
@@ -124,7 +132,8 @@ private:
         const model::PartialModel edited =
             edit::reload(data_.model.notation, files,
                          {.system = data_.options.system, .constants = data_.options.constants}, budget_);
-        edit::Likeness likeness(data_.model, fixed, edited, budget_);
+        edit::Likeness likeness(data_.model, edit::withoutFeatures(data_.model, fixed), edited, budget_,
+                                designs_.solver() != nullptr ? &designs_ : nullptr);
         if (!likeness.sameDecisions()) {
             return false;
         }
@@ -149,14 +158,23 @@ private:
 
     Resolution describe(const Fixed& made) {
         Resolution result;
+        std::optional<model::FileId> last;
         for (model::FileId file = 0; file < data_.fileCount; ++file) {
             if (best_->files.text(file) != data_.model.sources.text(file)) {
                 result.changed.push_back({best_->files.name(file), best_->files.text(file)});
             }
-            if (file > 0) {
-                result.text += scanner_.endsInOpenComment(file - 1) ? " */" : "";
-                result.text += result.text.ends_with('\n') ? "" : scanner_.lineEnding(file - 1);
+            if (isFeatureModel(best_->files, file)) {
+                result.diagnostics.push_back(
+                    {Severity::Note,
+                     {},
+                     fmt::format("{} stays as it is, and the result needs it", best_->files.name(file))});
+                continue;
             }
+            if (last) {
+                result.text += scanner_.endsInOpenComment(*last) ? " */" : "";
+                result.text += result.text.ends_with('\n') ? "" : scanner_.lineEnding(*last);
+            }
+            last = file;
             result.text += best_->files.text(file);
         }
         std::vector<const model::Decision*> staying;
@@ -180,12 +198,18 @@ private:
 
     const Model::Data& data_;
     const Budget& budget_;
+    model::Designs designs_;
     edit::Scanner scanner_;
     std::vector<syntax::Expression> assumptions_;
     std::unique_ptr<edit::Rewriter> rewriter_;
     int attempts_ = 0;
     std::optional<Edited> best_;
 };
+
+Resolution rewrite(const Model::Data& data, const Budget& budget) {
+    const bool isAlone = data.fileCount == 1 && isFeatureModel(data.model.sources, 0);
+    return isAlone ? edit::constrainFeatureModel(data, budget) : Resolver(data, budget).run();
+}
 
 } // namespace
 
@@ -196,7 +220,7 @@ Resolution resolve(const Model& model, const ResolveOptions& options, const Cont
     }
     const Budget budget(control);
     if (options.toHold.empty()) {
-        return Resolver(data, budget).run();
+        return rewrite(data, budget);
     }
     Model::Data narrowed{.fileCount = data.fileCount, .options = data.options};
     for (Result& result :
@@ -216,7 +240,7 @@ Resolution resolve(const Model& model, const ResolveOptions& options, const Cont
     }
     narrowed.model =
         edit::reload(data.model.notation, edit::filesOf(data.model.sources, data.fileCount), narrowed.options, budget);
-    return Resolver(narrowed, budget).run();
+    return rewrite(narrowed, budget);
 }
 
 } // namespace partialmodel

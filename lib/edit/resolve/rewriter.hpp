@@ -21,6 +21,14 @@ public:
     virtual bool keepsTheRest(const model::PartialModel& edited) = 0;
 };
 
+/// A feature leaves the behaviour once it is decided. It stays in its feature model, and so in the constraints.
+inline Fixed withoutFeatures(const model::PartialModel& model, Fixed fixed) {
+    for (std::size_t id = 0; id < fixed.size(); ++id) {
+        fixed[id] = model.decisions[id].isFeature ? std::nullopt : fixed[id];
+    }
+    return fixed;
+}
+
 /// The arguments must outlive the result.
 std::unique_ptr<Rewriter> fspRewriter(const Model::Data& data, const Budget& budget);
 std::unique_ptr<Rewriter> archfaceRewriter(const Model::Data& data, Scanner& scanner, const Budget& budget);

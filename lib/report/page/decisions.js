@@ -53,7 +53,7 @@ function decisionRow(decision, choose) {
 }
 
 /** Fills the side panel, and returns the function that shows the remaining designs in it. */
-function decisionPanel({decisions, results, diagram}, choose) {
+function decisionPanel({decisions, results, diagram, selection}, choose) {
   const deciding = new Set(results.flatMap((result) => result.explanation ? result.explanation.dependsOn : []));
   const explained = results.every((result) => result.explanation);
   const numbers = [...decisions.keys()];
@@ -79,7 +79,7 @@ function decisionPanel({decisions, results, diagram}, choose) {
     refresh();
   }
 
-  byId('hint').textContent = decisions.length === 0 ? 'This model has none.' :
+  byId('hint').textContent = decisions.length === 0 ? (selection ? 'None matters.' : 'This model has none.') :
     diagram ? 'Choose a value to see what follows. Click it again to leave it open.' :
       'This report offers no choices.';
   byId('filter').hidden = decisions.length < 10;

@@ -40,7 +40,7 @@ function formatCount(count) {
   return html('b', {title: digits}, text);
 }
 
-const countOfDesigns = (count) => [formatCount(count), String(count) === '1' ? ' design' : ' designs'];
+const countOfDesigns = (count, noun = 'design') => [formatCount(count), ` ${noun}${String(count) === '1' ? '' : 's'}`];
 
 const describeValue = (decision, value) =>
   value in decision.meanings ? `${value}: ${decision.meanings[value]}` : String(value);

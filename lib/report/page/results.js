@@ -8,15 +8,15 @@ const agrees = (remaining, design) =>
   !remaining || [...remaining.choices].every(([number, value]) => design[number] === value);
 
 /** The verdict on the remaining designs, what it means, and if known the percentage that hold. */
-function judge(result, remaining) {
+function judge(result, remaining, noun) {
   if (remaining && result.failing !== null) {
     const failing = remaining.countIn(result.failing);
     const holding = remaining.count - failing;
     const verdict = holding === remaining.count ? 'True' : holding > 0 ? 'Maybe' : 'False';
     return {verdict, share: Number(holding * BigInt(100) / remaining.count),
       meaning: verdict === 'Maybe' && isRounded(holding) ?
-        ['Fails in ', formatCount(failing), ' of ', ...countOfDesigns(remaining.count)] :
-        ['Holds in ', formatCount(holding), ' of ', ...countOfDesigns(remaining.count)]};
+        ['Fails in ', formatCount(failing), ' of ', ...countOfDesigns(remaining.count, noun)] :
+        ['Holds in ', formatCount(holding), ' of ', ...countOfDesigns(remaining.count, noun)]};
   }
   // Without the exact set, a Maybe lasts only while both of its examples remain.
   if (result.verdict === 'Maybe' && !(agrees(remaining, result.witness) && agrees(remaining, result.run.design))) {
@@ -117,7 +117,7 @@ function resultPanel(result, index, data, choose) {
       html('div', {class: 'panes'}, why, run && run.element)));
   }
   return (remaining) => {
-    const {verdict, meaning, share} = judge(result, remaining);
+    const {verdict, meaning, share} = judge(result, remaining, data.selection ? 'combination' : 'design');
     tile.replaceChildren(html('div', {},
       html('div', {class: 'title'}, html('b', {}, result.property), badge(result, verdict)),
       share !== undefined && html('div', {class: 'share'}, html('div', {style: `width: ${share}%`})),

@@ -1,0 +1,80 @@
+#include "report/selection.hpp"
+
+#include "constraints/design_solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace partialmodel::page {
+namespace {
+
+constexpr std::size_t mostShownCombinations = 20'000;
+
+std::vector<logic::VariableId> decidingDecisions(const model::PartialModel& model, const Results& results) {
+    std::set<std::string> names;
+    for (const Result& result : results.results) {
+        if (result.explanation) {
+            names.insert(result.explanation->dependsOn.begin(), result.explanation->dependsOn.end());
+        }
+    }
+    std::vector<logic::VariableId> deciding;
+    for (logic::VariableId id = 0; id < model.decisions.size(); ++id) {
+        if (names.contains(model.decisions[id].name)) {
+            deciding.push_back(id);
+        }
+    }
+    return deciding;
+}
+
+void project(model::Designs& designs, Selection& selection) {
+    selection.coversGuards = designs.tighten();
+    if (selection.coversGuards) {
+        selection.decisions = designs.mentioned();
+        std::ranges::sort(selection.decisions);
+    }
+    const auto valuesIn = [&](logic::DesignSet set) {
+        return selection.coversGuards ? designs.space.both(designs.all, set)
+                                      : designs.solver()->project(set, selection.decisions, mostShownCombinations);
+    };
+    const std::optional<logic::DesignSet> all = valuesIn(logic::allDesigns);
+    for (std::optional<logic::DesignSet>& failing : selection.failing) {
+        failing = all && failing ? valuesIn(*failing) : std::nullopt;
+    }
+    selection.all = all;
+}
+
+} // namespace
+
+Selection select(const model::PartialModel& model, verdict::Survey& survey) {
+    Selection selection{.decisions = std::vector<logic::VariableId>(model.decisions.size())};
+    std::iota(selection.decisions.begin(), selection.decisions.end(), 0);
+    for (std::size_t index = 0; index < survey.failing.size(); ++index) {
+        const bool isExact = survey.results.results[index].explanation.has_value();
+        selection.failing.push_back(isExact ? std::optional(survey.failing[index]) : std::nullopt);
+    }
+    if (!survey.checker) {
+        return selection;
+    }
+    model::Designs& designs = survey.checker->designs();
+    if (designs.solver() == nullptr) {
+        selection.all = designs.all;
+        return selection;
+    }
+    selection.decisions = decidingDecisions(model, survey.results);
+    try {
+        project(designs, selection);
+    } catch (const Interrupted&) {
+        selection.all.reset();
+    }
+    selection.note = fmt::format("the design space is too large for a page, so this one holds only the {} of {} "
+                                 "decisions that {}",
+                                 selection.decisions.size(), model.decisions.size(),
+                                 selection.coversGuards && selection.all ? "the behaviour and the properties mention"
+                                                                         : "matter to a verdict");
+    return selection;
+}
+
+} // namespace partialmodel::page
