@@ -25,7 +25,8 @@ public:
     class Process {
     public:
         /// A state exists by having transitions. `to` may also be STOP, END or ERROR. An action is spelt as in a
-        /// trace: `fork.2.get`. The guard is an expression over the decisions; without one, all designs have it.
+        /// trace: `fork.2.get`, or `tau` for a step that no other process sees. The guard is an expression over the
+        /// decisions; without one, all designs have it.
         Process& transition(std::string from, std::string action, std::string to, std::string guard = "");
         /// Adds an action to the alphabet. Without a transition for it, the process blocks it.
         Process& alphabet(std::string action);
@@ -62,6 +63,8 @@ public:
     ModelBuilder& fluent(std::string definition);
     /// A property: every run satisfies a formula of fluent LTL.
     ModelBuilder& formula(std::string name, std::string text);
+    /// A property: some run does one of the actions, as in `{refund}`, or makes a fluent expression true.
+    ModelBuilder& possible(std::string name, std::string goal);
 
     /// Throws `InputError` or `Interrupted`. An error in a text has its place in that text as its position.
     Model build(const LoadOptions& options = {}, const Control& control = {}) const;
@@ -81,6 +84,7 @@ private:
     std::vector<std::pair<std::string, std::vector<std::string>>> progress_;
     std::vector<std::string> fluents_;
     std::vector<std::pair<std::string, std::string>> formulas_;
+    std::vector<std::pair<std::string, std::string>> possibilities_;
 };
 
 } // namespace partialmodel

@@ -55,6 +55,11 @@ struct Counterexample {
     std::vector<StuckProcess> stuck;
     /// The processes that take part in each step of the trace and then of the loop, for the first 1,000 steps.
     std::vector<std::vector<std::string>> participants;
+    /// The steps that are internal, counted from 0 through the trace and then the loop. Each is listed under the name
+    /// that its action had before it was hidden.
+    std::vector<std::size_t> hidden;
+    enum class Ending { Open, Deadlock, Error };
+    Ending ending = Ending::Open;
 };
 
 struct Explanation {
@@ -115,6 +120,9 @@ struct Result {
     Statistics statistics;
     /// With `CheckOptions::keepEvidence`.
     std::shared_ptr<const Proof> proof;
+    /// For a `possible` property, a run of the witness in which it happens. Its counterexample has no steps.
+    std::optional<Counterexample> example;
+    bool isPossibility = false;
 };
 
 struct Results {

@@ -28,6 +28,8 @@ struct LoadOptions {
     std::vector<std::string> formulas;
     /// Warnings are errors.
     bool strict = false;
+    /// What follows `possible NAME =`. They become `possible1`, `possible2`, ..., and replace the default list.
+    std::vector<std::string> possibilities;
 };
 
 enum class Notation { Fsp, Archface };

@@ -35,6 +35,11 @@ ModelBuilder& ModelBuilder::progress(std::string name, std::vector<std::string> 
     return *this;
 }
 
+ModelBuilder& ModelBuilder::possible(std::string name, std::string goal) {
+    possibilities_.emplace_back(std::move(name), std::move(goal));
+    return *this;
+}
+
 ModelBuilder& ModelBuilder::fluent(std::string definition) {
     fluents_.push_back(std::move(definition));
     return *this;

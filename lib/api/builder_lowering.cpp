@@ -43,8 +43,14 @@ void requireDistinctNames(const std::vector<Item>& items, const char* kind) {
 /// FSP's rule: some processes have an END, and the others have no action of their own.
 bool canFinish(const model::Network& network) {
     const auto ends = [&](model::ProcessId id) { return network.processes[id].mustFinish; };
-    return std::ranges::any_of(network.processes, &model::Process::mustFinish) &&
-           std::ranges::all_of(network.participants(), [&](const auto& ids) { return std::ranges::any_of(ids, ends); });
+    const auto participants = network.participants();
+    for (ActionId action = 0; action < participants.size(); ++action) {
+        if (network.actions[action].visibility != model::Visibility::Internal &&
+            std::ranges::none_of(participants[action], ends)) {
+            return false;
+        }
+    }
+    return std::ranges::any_of(network.processes, &model::Process::mustFinish);
 }
 
 } // namespace
@@ -102,8 +108,20 @@ private:
         model_.addDecision({.name = decision.name}, values);
     }
 
+    /// Each process has a `tau` of its own.
+    ActionId action(const Process& process, const std::string& name) {
+        if (name != "tau") {
+            return action(name);
+        }
+        const auto [found, isNew] = taus_.try_emplace(&process, static_cast<ActionId>(model_.network.actions.size()));
+        if (isNew) {
+            model_.network.actions.push_back({name, model::Visibility::Internal});
+        }
+        return found->second;
+    }
+
     ActionId action(const std::string& name) {
-        const auto [found, isNew] = actions_.try_emplace(name, static_cast<ActionId>(actions_.size()));
+        const auto [found, isNew] = actions_.try_emplace(name, static_cast<ActionId>(model_.network.actions.size()));
         if (isNew) {
             if (!isAction(name)) {
                 throw InputError(fmt::format("'{}' cannot be an action, which is a label such as fork.2.get", name));
@@ -158,8 +176,8 @@ private:
         process.starts = {{find(given.start_)}};
         for (const Process::Transition& transition : given.transitions_) {
             budget_.tick(20);
-            process.transitions.push_back(
-                {find(transition.from), action(transition.action), find(transition.to), guard(given, transition)});
+            process.transitions.push_back({find(transition.from), action(given, transition.action), find(transition.to),
+                                           guard(given, transition)});
         }
         for (const std::string& name : given.alphabet_) {
             process.alphabet.push_back(action(name));
@@ -200,7 +218,11 @@ private:
             const syntax::Ltl formula = syntax::readLtl(input("formula " + name, text));
             model_.properties.push_back({name, assertions.lower(formula, {}, lookup), true, formula.span.begin});
         }
-        assertions.addProperties(options_.formulas, lookup);
+        for (const auto& [name, text] : builder_.possibilities_) {
+            const syntax::Ltl goal = syntax::readLtl(input("possible " + name, text));
+            model_.properties.push_back(assertions.possibility({name, goal.span}, goal, {}, lookup));
+        }
+        assertions.addProperties(options_, lookup);
     }
 
     const ModelBuilder& builder_;
@@ -210,6 +232,7 @@ private:
     syntax::Evaluator evaluator_;
     syntax::Conditions conditions_;
     std::unordered_map<std::string, ActionId> actions_;
+    std::unordered_map<const Process*, ActionId> taus_;
     std::unordered_map<std::string, logic::Formula> guards_;
 };
 

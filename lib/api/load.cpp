@@ -3,6 +3,7 @@
 #include "features/files.hpp"
 #include "fsp/load.hpp"
 #include "support/disk.hpp"
+#include "verdict/overflows.hpp"
 
 #include <fmt/format.h>
 
@@ -61,6 +62,7 @@ Model Model::parse(const std::vector<SourceText>& texts, const LoadOptions& opti
                                             texts.size(), options});
     validate(data->model.network);
     if (options.strict) {
+        verdict::clearUnreachableOverflows(data->model, control);
         refuseWarnings(data->model.diagnostics);
     }
     return Model(std::move(data));

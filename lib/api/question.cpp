@@ -16,6 +16,11 @@ encode::Task taskFor(const model::PartialModel& model, const CheckOptions& optio
                                      selected.size(), selected[0]->name));
     }
     encode::Task task(model.network, exact == selected.end() ? *selected[0] : **exact, options);
+    if (task.property().isPossibility) {
+        throw InputError(fmt::format("'{}' asks whether something can happen, which no single run refutes; give its "
+                                     "denial with --ltl, as in '[]!action'",
+                                     name));
+    }
     if (task.progress() != nullptr) {
         throw InputError(fmt::format("'{}' is a progress property, which no single run refutes, so this format cannot "
                                      "express it; 'pm-sat check' decides it, and the fsp format keeps it",

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace partialmodel {
 namespace {
@@ -24,12 +25,14 @@ Json jsonOf(const Design& design) {
 
 Json jsonOf(const StuckProcess& process, const JsonOptions& options) {
     Json waits = Json::array();
+    Json refusers = Json::array();
     for (const StuckProcess::Wait& wait : process.waitsFor) {
         waits.push_back(wait.action);
+        refusers.push_back(wait.refusedBy);
     }
-    Json json{{"process", process.name},      {"state", process.state},        {"finished", process.finished},
-              {"holds", process.holds},       {"waits_for", std::move(waits)}, {"file", process.position.file},
-              {"line", process.position.line}};
+    Json json{{"process", process.name},       {"state", process.state},           {"finished", process.finished},
+              {"holds", process.holds},        {"waits_for", std::move(waits)},    {"file", process.position.file},
+              {"line", process.position.line}, {"refused_by", std::move(refusers)}};
     if (options.forDrawing) {
         json["protocol"] = process.isProtocol;
     }
@@ -41,7 +44,9 @@ Json jsonOf(const Counterexample& run, const JsonOptions& options) {
     for (const StuckProcess& process : run.stuck) {
         stuck.push_back(jsonOf(process, options));
     }
-    Json json{{"design", jsonOf(run.design)}, {"problem", run.problem}, {"stuck", std::move(stuck)}};
+    Json json{
+        {"design", jsonOf(run.design)}, {"problem", run.problem}, {"stuck", std::move(stuck)}, {"hidden", run.hidden}};
+    json["ending"] = orNull(std::array{"", "deadlock", "error"}.at(static_cast<std::size_t>(run.ending)));
     if (options.forDrawing) {
         json["file"] = run.position.file;
         json["line"] = run.position.line;
@@ -89,6 +94,10 @@ Json jsonOf(const Result& result, const JsonOptions& options) {
               {"assumes_fairness", result.assumesFairness},
               {"table", {{"holds", toString(result.holds)}, {"fails", toString(result.fails)}}},
               {"witness", result.witness ? Json{{"design", jsonOf(*result.witness)}} : Json()}};
+    if (result.isPossibility) {
+        json["possibility"] = true;
+        json["witness"] = result.example && result.witness ? jsonOf(*result.example, options) : Json();
+    }
     if (options.explained) {
         addExplanation(json, result.explanation, options);
     }

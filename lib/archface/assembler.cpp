@@ -1,5 +1,7 @@
 #include "archface/assembler.hpp"
 
+#include "archface/arrays.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -25,8 +27,9 @@ void Assembler::addThread(const Outline& outline, const Flow& flow) {
         std::vector<model::ActionId>& actions = calls_[callee];
         if (actions.empty() || architecture_.calls[actions.back()]->thread != id) {
             const std::string& receiver = architecture_.instances[callee.instance].name;
-            actions.push_back(addAction({fmt::format("{}.{}.{}", outline.name, receiver, step->path.member->text)},
-                                        Architecture::Call{id, callee}));
+            actions.push_back(
+                addAction({asLabel(fmt::format("{}.{}.{}", outline.name, receiver, step->path.member->text))},
+                          Architecture::Call{id, callee}));
             process.alphabet.push_back(actions.back());
         }
     }
@@ -86,7 +89,8 @@ void Assembler::addLock(const Lock& lock) {
     }
 }
 
-std::vector<model::ActionId> Assembler::actionsNamed(const std::string& label) const {
+std::vector<model::ActionId> Assembler::actionsNamed(const std::string& dottedLabel) const {
+    const std::string label = withBrackets(dottedLabel);
     const std::size_t last = label.rfind('.');
     const std::size_t first = label.find('.');
     if (last == std::string::npos) {

@@ -16,7 +16,7 @@ public:
     void addLock(const Lock& lock);
 
     /// For `THREAD.receiver.method`, its action; for `receiver.method`, those of all threads.
-    std::vector<model::ActionId> actionsNamed(const std::string& label) const;
+    std::vector<model::ActionId> actionsNamed(const std::string& dottedLabel) const;
 
 private:
     Automaton build(const Outline& outline, const Flow& flow, model::Role role);

@@ -11,8 +11,9 @@ std::string describe(logic::Interval values) {
 
 logic::VariableId Decisions::labelled(const Step& bracket) {
     const Name& label = *bracket.label;
-    if (methods_.contains(label.text)) {
-        reporter_.fail(label.span.begin, "{} is already the decision of a method; choose another label", label.text);
+    if (reserved_.contains(label.text)) {
+        reporter_.fail(label.span.begin, "{} is already {}; choose another label", label.text,
+                       label.text.find('.') == std::string::npos ? "a declared decision" : "the decision of a method");
     }
     const auto known = labelled_.find(label.text);
     if (known == labelled_.end()) {
@@ -31,7 +32,7 @@ logic::VariableId Decisions::labelled(const Step& bracket) {
 }
 
 logic::VariableId Decisions::unlabelled(const Step& bracket, const std::string& path) {
-    const auto isTaken = [&](const std::string& name) { return methods_.contains(name) || taken_.contains(name); };
+    const auto isTaken = [&](const std::string& name) { return reserved_.contains(name) || taken_.contains(name); };
     return add(bracket, nextName(path, countAt_[path], isTaken));
 }
 

@@ -17,8 +17,8 @@ public:
     explicit Decisions(syntax::Evaluator& evaluator)
         : evaluator_(evaluator), model_(evaluator.model()), reporter_(model_) {}
 
-    /// Keeps unlabelled brackets from taking the name of a method's decision, or a label.
-    void reserveForMethod(std::string name) { methods_.insert(std::move(name)); }
+    /// Keeps unlabelled brackets from taking the name of a declared decision, a method's decision, or a label.
+    void reserve(std::string name) { reserved_.insert(std::move(name)); }
     void reserveForLabel(std::string name) { taken_.insert(std::move(name)); }
 
     logic::VariableId labelled(const Step& bracket);
@@ -32,7 +32,7 @@ private:
     syntax::Evaluator& evaluator_;
     model::PartialModel& model_;
     Reporter reporter_;
-    std::unordered_set<std::string> methods_;
+    std::unordered_set<std::string> reserved_;
     std::unordered_set<std::string> taken_;
     std::unordered_map<std::string, logic::VariableId> labelled_;
     std::unordered_map<std::string, int> countAt_;

@@ -15,6 +15,10 @@ constexpr Phrase<Definition> definition(parseDefinition);
 constexpr auto keyword(std::string_view word) {
     return described("", token(word) >> !(token("=") | token(".")));
 }
+/// Also an indexed definition may have the name of these.
+constexpr auto laterKeyword(std::string_view word) {
+    return described("", keyword(word) >> !token("["));
+}
 constexpr auto semicolon = described("", token(";"));
 
 bool isOpening(Token token) {
@@ -39,19 +43,26 @@ Iterator resumeStatement(Input& input, Iterator start) {
 }
 
 const x3::rule<struct RequirementId, Requirement> requirement;
+const x3::rule<struct CostId, CostDefinition> cost;
 const x3::rule<struct ParameterId, Parameter> parameter;
 const x3::rule<struct ComponentId, ComponentDeclaration> component;
 const x3::rule<struct ConnectorId, Connector> connector;
 const x3::rule<struct FileId, Tree> file;
 
-const auto requirement_def = spanned(keyword("require") > expression[into(&Requirement::condition)] > -semicolon);
+const auto forall =
+    described("", token("forall") >> &(x3::omit[indices] >> token("require"))) >> indices[into(&Requirement::ranges)];
+const auto requirement_def =
+    spanned((-forall >> keyword("require")) > condition[into(&Requirement::condition)] > -semicolon);
+const auto cost_def = laterKeyword("cost") > expression[into(&CostDefinition::amount)];
 const auto statement = semicolon | requirement[onto(&Block::requirements)] |
                        (keyword("const") > constantDefinition[onto(&Block::values)]) |
                        (keyword("range") > rangeDefinition[onto(&Block::values)]) |
                        (keyword("set") > setDefinition[onto(&Block::values)]) |
                        (keyword("fluent") > fluentDefinition[onto(&Block::fluents)]) |
                        (keyword("assert") > assertDefinition[onto(&Block::asserts)]) |
-                       definition[onto(&Block::definitions)];
+                       (laterKeyword("possible") > possibleDefinition[onto(&Block::possibles)]) |
+                       (laterKeyword("decision") > decisionDefinition[onto(&Block::decisions)]) |
+                       cost[onto(&Block::costs)] | definition[onto(&Block::definitions)];
 
 const auto opening = token("interface") | token("uncertain");
 const auto component_def =
@@ -59,7 +70,8 @@ const auto component_def =
             -(token("extends") > name[into(&ComponentDeclaration::base)]) > token("{") >
             *recovering(semicolon | member[onto(&ComponentDeclaration::members)], "}", resumeStatement) > token("}"));
 
-const auto parameter_def = spanned(name[into(&Parameter::component)] > name[into(&Parameter::name)]);
+const auto parameter_def = spanned(name[into(&Parameter::component)] > name[into(&Parameter::name)] >
+                                   -described("", indices[into(&Parameter::indices)]));
 const auto aParameter = parameter[onto(&Connector::parameters)];
 const auto parameterList = token("(") > -(aParameter >> *(token(",") > aParameter)) > token(")");
 const auto base = token("extends") > name[into(&Connector::base)];
@@ -71,7 +83,7 @@ const auto file_def =
     *recovering(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement), "",
                 resumeStatement);
 
-BOOST_SPIRIT_DEFINE(requirement, parameter, component, connector, file)
+BOOST_SPIRIT_DEFINE(requirement, cost, parameter, component, connector, file)
 
 } // namespace file_rules
 } // namespace

@@ -1,11 +1,14 @@
 #include "archface/lowering.hpp"
 
+#include "archface/arrays.hpp"
 #include "archface/assembler.hpp"
 #include "archface/load.hpp"
 #include "archface/parse.hpp"
 #include "archface/unfolder.hpp"
 #include "archface/usage.hpp"
 #include "syntax/assertions.hpp"
+#include "syntax/costs.hpp"
+#include "syntax/decision_table.hpp"
 
 #include <algorithm>
 
@@ -25,7 +28,8 @@ bool hasError(const model::Network& network) {
 } // namespace
 
 Lowering::Lowering(model::Sources sources, std::size_t fileCount, const LoadOptions& options, const Budget& budget)
-    : model(emptyModel(std::move(sources))), tree(parse(model.sources, fileCount, model.diagnostics, budget)),
+    : model(emptyModel(std::move(sources))),
+      tree(expandArrays(parse(model.sources, fileCount, model.diagnostics, budget), options, model, budget)),
       system(chooseSystem(tree, options.system, Reporter(model))),
       receivers(tree, system.parameters, architecture, Reporter(model)),
       rules(system, receivers, Reporter(model), budget) {
@@ -42,19 +46,29 @@ Lowering::Lowering(model::Sources sources, std::size_t fileCount, const LoadOpti
         std::visit([&](const auto& definition) { evaluator.define(definition); }, *value);
     }
     evaluator.checkOverrides();
+    evaluator.remember();
     declareDecisions(evaluator);
     build(evaluator, options);
 }
 
 void Lowering::declareDecisions(syntax::Evaluator& evaluator) {
+    syntax::Conditions conditions(evaluator);
+    syntax::DecisionTable declared(evaluator, conditions);
+    for (const syntax::DecisionDefinition* decision : system.decisions) {
+        declared.declare(*decision);
+    }
+    declared.checkNames();
     Decisions decisions(evaluator);
+    for (const model::Decision& decision : model.decisions) {
+        decisions.reserve(decision.name);
+    }
     std::vector<std::pair<std::string, Architecture::Method*>> uncertain;
     for (std::size_t component = 0; component < architecture.components.size(); ++component) {
         std::vector<Architecture::Method>& methods = architecture.components[component].methods;
         for (std::size_t method = 0; method < methods.size(); ++method) {
             if (receivers.details(component).uncertain[method]) {
                 uncertain.emplace_back(receivers.nameOf(component, method), &methods[method]);
-                decisions.reserveForMethod(uncertain.back().first);
+                decisions.reserve(uncertain.back().first);
             }
         }
     }
@@ -104,7 +118,12 @@ void Lowering::build(syntax::Evaluator& evaluator, const LoadOptions& options) {
     }
 
     for (const Requirement* requirement : system.requirements) {
-        conditions.require(requirement->condition, {});
+        syntax::Scope scope;
+        evaluator.expand(requirement->ranges, scope,
+                         [&](const std::string&) { conditions.require(requirement->condition, scope); });
+    }
+    for (const syntax::CostDefinition* cost : system.costs) {
+        declareCost(*cost, conditions);
     }
     conditions.assume(options.assumptions);
     usage.constrainBrackets(std::vector(model.constraints));
@@ -118,7 +137,10 @@ void Lowering::build(syntax::Evaluator& evaluator, const LoadOptions& options) {
     for (const syntax::AssertDefinition* assertion : system.asserts) {
         assertions.define(*assertion);
     }
-    assertions.addProperties(options.formulas, [&](const std::string& label) { return assembler.actionsNamed(label); });
+    for (const syntax::PossibleDefinition* possible : system.possibles) {
+        assertions.define(*possible);
+    }
+    assertions.addProperties(options, [&](const std::string& label) { return assembler.actionsNamed(label); });
     conditions.rejectFaults();
 }
 

@@ -24,9 +24,22 @@ const x3::rule<struct DefinitionId, Definition> definition;
 
 const auto path_def = spanned(name[into(&Path::head)] >> -described("", token(".") > name[into(&Path::member)]));
 
+/// The indices that were read turn out to be those of an instance, as in `fork[i].get`.
+constexpr auto memberOfElement(auto ofInstance, auto own) {
+    return [=](auto& context) {
+        auto& whole = x3::_val(context);
+        whole.path.span.end = x3::_attr(context).span.end;
+        whole.path.member = std::move(x3::_attr(context));
+        std::swap(whole.*ofInstance, whole.*own);
+    };
+}
+constexpr auto lacksMember = [](auto& context) { x3::_pass(context) = !x3::_val(context).path.member; };
+const auto dotAfterElement = described("", x3::eps[lacksMember] >> token("."));
+
 const auto inner = nested(choice)[part];
 const auto named = path[into(&Step::path)] >> x3::eps[is(Kind::Named)] >>
                    *described("", token("[") > expression[onto(&Step::indices)] > token("]")) >>
+                   -(dotAfterElement > name[memberOfElement(&Step::instance, &Step::indices)]) >>
                    -described("", &token("(") >> refuse("a call is written without brackets or arguments, and steps "
                                                         "are joined by '->'"));
 const auto step_def =
@@ -40,10 +53,11 @@ const auto sequence_def =
             *(token("->") > step[part]));
 const auto choice_def = spanned(x3::eps[is(Kind::Choice)] >> sequence[part] >> *(token("|") > sequence[part]));
 
-const auto definition_def = spanned(*described("", annotation[onto(&Definition::annotations)]) >>
-                                    (described("a definition", path[into(&Definition::path)]) >
-                                     -described("", indices[into(&Definition::indices)]) > token("=") >
-                                     choice[into(&Definition::body)] > token(";")));
+const auto definition_def = spanned(
+    *described("", annotation[onto(&Definition::annotations)]) >>
+    (described("a definition", path[into(&Definition::path)]) > -described("", indices[into(&Definition::indices)]) >
+     -(dotAfterElement > name[memberOfElement(&Definition::instances, &Definition::indices)]) > token("=") >
+     choice[into(&Definition::body)] > token(";")));
 
 BOOST_SPIRIT_DEFINE(path, step, sequence, choice, definition)
 

@@ -64,7 +64,12 @@ System chooseSystem(const Tree& tree, const std::string& name, Reporter reporter
     system.values = inherit(blocks, &Block::values);
     system.fluents = inherit(blocks, &Block::fluents);
     system.asserts = inherit(blocks, &Block::asserts);
+    system.possibles = inherit(blocks, &Block::possibles);
+    system.decisions = inherit(blocks, &Block::decisions);
     for (const Block* block : blocks) {
+        for (const syntax::CostDefinition& cost : block->costs) {
+            system.costs.push_back(&cost);
+        }
         for (const Requirement& requirement : block->requirements) {
             system.requirements.push_back(&requirement);
         }

@@ -13,6 +13,9 @@ struct System {
     std::vector<const Requirement*> requirements;
     std::vector<const syntax::FluentDefinition*> fluents;
     std::vector<const syntax::AssertDefinition*> asserts;
+    std::vector<const syntax::PossibleDefinition*> possibles;
+    std::vector<const syntax::DecisionDefinition*> decisions;
+    std::vector<const syntax::CostDefinition*> costs;
 };
 
 /// The connector of this name or, if it is empty, the last that nothing extends.

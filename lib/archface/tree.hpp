@@ -63,6 +63,8 @@ struct Step {
     };
     Kind kind = Kind::Null;
     Path path;
+    /// In `fork[i].get`, the indices of the instance.
+    std::vector<syntax::Expression> instance;
     std::vector<syntax::Expression> indices;
     /// A sequence's `when`, if it has one.
     std::vector<syntax::Expression> guard;
@@ -79,12 +81,16 @@ struct Step {
 struct Definition {
     std::vector<Annotation> annotations;
     Path path;
+    /// In `phil[i:R].dine`, the instances that it is for.
+    syntax::Label instances;
     syntax::Label indices;
     Step body;
     Span span;
 };
 
+/// `forall ranges require condition`
 struct Requirement {
+    syntax::Label ranges;
     syntax::Expression condition;
     Span span;
 };
@@ -98,11 +104,16 @@ struct Block {
     std::vector<Requirement> requirements;
     std::vector<syntax::FluentDefinition> fluents;
     std::vector<syntax::AssertDefinition> asserts;
+    std::vector<syntax::PossibleDefinition> possibles;
+    std::vector<syntax::DecisionDefinition> decisions;
+    std::vector<syntax::CostDefinition> costs;
 };
 
 struct Parameter {
     Name component;
     Name name;
+    /// For an array, its size or its range in each dimension.
+    syntax::Label indices;
     Span span;
 };
 

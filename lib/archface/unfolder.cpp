@@ -144,13 +144,59 @@ private:
                    {{after(place), logic::always, where}});
     }
 
+    /// Where an index depends on decisions, the design picks the way in.
     Outcome enter(Place place) {
+        const Step& step = *outline_.sites[place.site].step;
+        std::vector<std::pair<Indices, logic::Formula>> ways{{{}, logic::always}};
+        for (const syntax::Expression& index : step.indices) {
+            std::vector<std::pair<Indices, logic::Formula>> longer;
+            for (const auto& [value, when] : valuesOfIndex(index, frames_[place.frame].scope)) {
+                for (const auto& [indices, guard] : ways) {
+                    evaluator_.budget().tick(10);
+                    if (const logic::Formula both = formulas_.both(guard, when); both != logic::never) {
+                        longer.emplace_back(indices, both).first.push_back(value);
+                    }
+                }
+            }
+            ways = std::move(longer);
+        }
+        if (ways.size() == 1) {
+            return enter(place, std::move(ways[0].first));
+        }
+        const model::Location where = step.span.begin;
+        Flow::Node fork{.name = nameAt(place, step.path.text()), .where = where};
+        std::vector<Branch> branches;
+        for (auto& [indices, guard] : ways) {
+            count();
+            const Outcome way = enter(place, std::move(indices));
+            if (const Place* body = std::get_if<Place>(&way)) {
+                branches.push_back({*body, guard, where});
+            } else {
+                fork.edges.push_back({std::get<NodeId>(way), guard, where});
+            }
+        }
+        return add(std::move(fork), std::move(branches));
+    }
+
+    std::vector<std::pair<syntax::Value, logic::Formula>> valuesOfIndex(const syntax::Expression& index,
+                                                                        const syntax::Scope& scope) {
+        if (!mayNameDecision(index, scope)) {
+            return {{evaluator_.value(index, scope), logic::always}};
+        }
+        const syntax::Conditions::Cases cases = owner_.conditions_.cases(index, scope);
+        return {cases.begin(), cases.end()};
+    }
+
+    bool mayNameDecision(const syntax::Expression& expression, const syntax::Scope& scope) const {
+        return (expression.kind == syntax::Expression::Kind::Name &&
+                evaluator_.find(expression.name, scope) == nullptr) ||
+               std::ranges::any_of(expression.operands, [&](const auto& part) { return mayNameDecision(part, scope); });
+    }
+
+    Outcome enter(Place place, Indices indices) {
         const Outline::Site& site = outline_.sites[place.site];
         const Outline::Copy& copy = outline_.copies[site.inner];
-        Frame frame{.caller = after(place).frame};
-        for (const syntax::Expression& index : site.step->indices) {
-            frame.indices.push_back(evaluator_.value(index, frames_[place.frame].scope));
-        }
+        Frame frame{.indices = std::move(indices), .caller = after(place).frame};
         const std::string name = withIndices(ruleOf(site.inner).name, frame.indices);
         if (name_.empty() || !frame.indices.empty()) {
             name_ = name;
@@ -162,7 +208,8 @@ private:
         }
         std::optional<Match> match = owner_.match(copy.rule, frame.indices);
         if (!match) {
-            evaluator_.warn(site.step->span, fmt::format("{} is out of range, so this leads to ERROR", name));
+            evaluator_.warnOfOverflow(site.step->span, fmt::format("{} is out of range, so this leads to ERROR", name),
+                                      {});
             return add({.kind = Flow::Kind::Error, .name = "ERROR", .where = site.step->span.begin}, {});
         }
         frame.scope = std::move(match->scope);

@@ -140,6 +140,9 @@ std::string toText(const Document& document) {
                {"assumptions", document.options.assumptions},
                {"formulas", document.options.formulas},
                {"fingerprint", document.fingerprint}};
+    if (!document.options.possibilities.empty()) {
+        model["possibilities"] = document.options.possibilities;
+    }
     for (const Document::File& file : document.files) {
         model["files"].push_back({{"path", file.path}, {"relative_path", file.relativePath}, {"digest", file.digest}});
     }
@@ -162,6 +165,9 @@ Document parseDocument(const std::string& source) {
         document.options.constants = readValues(model.at("constants"));
         document.options.assumptions = each(model.at("assumptions"), text);
         document.options.formulas = each(model.at("formulas"), text);
+        if (model.contains("possibilities")) {
+            document.options.possibilities = each(model.at("possibilities"), text);
+        }
         document.fingerprint = text(model.at("fingerprint"));
         document.claims = each(json.at("results"), readClaim);
         return document;

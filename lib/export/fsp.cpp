@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace partialmodel::exporting {
 namespace {
@@ -103,6 +105,12 @@ std::string declareDecisions(const FspContext& context, logic::DesignSpace& spac
             text += fmt::format("require ({})\n", unconstrained.text(constraint.holds));
         }
     }
+    for (const model::CostTerm& term : model.cost.value_or(model::Cost())) {
+        if (term.weight != std::round(term.weight) || std::abs(term.weight) > std::numeric_limits<int>::max()) {
+            throw InputError(fmt::format("the cost has the weight {}, and FSP has only 32-bit integers", term.weight));
+        }
+        text += fmt::format("cost ({} * ({}))\n", static_cast<int>(term.weight), unconstrained.text(term.when));
+    }
     return text;
 }
 
@@ -173,7 +181,8 @@ Exported writeSpelt(const model::PartialModel& source, const ExportOptions& opti
         }
     }
     const FspLabels labels(model.network, ranksInternals(model.network), spelling, budget);
-    const FspContext context{model, labels, decisionNames, picker ? &*picker : nullptr, readings};
+    const FspContext context{
+        model, labels, decisionNames, picker ? &*picker : nullptr, readings, options.keepDecisions};
 
     NameTable names = NameTable::ofProcesses();
     const bool isProcess = std::ranges::count(model.network.processes, model.system, &model::Process::name) > 0;

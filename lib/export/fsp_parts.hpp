@@ -45,6 +45,8 @@ struct FspContext {
     /// Null unless the system is lifted.
     const Picker* picker;
     std::deque<Reading>& readings;
+    /// Whether the text may use what LTSA lacks.
+    bool keepsDecisions;
 };
 
 /// The definition of a primitive process.

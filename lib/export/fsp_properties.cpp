@@ -73,9 +73,9 @@ public:
             if (const auto* progress = property_->as<Progress>()) {
                 writeProgress(*progress, names[at]);
             } else if (const auto* formula = property_->as<Temporal>()) {
-                writeAssert(*formula, names[at]);
+                writeFormula(*formula, names[at]);
             } else if (const auto* consistency = property_->as<model::Consistency>()) {
-                writeConsistency(*consistency, names[at]);
+                writeConsistency(*consistency, property_->isPossibility ? denial(names[at]) : names[at]);
             }
         }
         return fluentText_ + text_;
@@ -151,6 +151,45 @@ private:
         }
         text_ += fmt::format("// {} needs no search: it {}.\n", property_->name,
                              failing.empty() ? "holds" : "fails in " + wrapped(failing, ", ", "// "));
+    }
+
+    void writeFormula(const Temporal& formula, const std::string& name) {
+        if (!std::ranges::all_of(formula.fluents, [&](const model::Fluent& fluent) { return labelsTell(fluent); })) {
+            warn(fmt::format("{} is left out: it speaks of a state that the actions' names do not tell",
+                             property_->name));
+        } else if (!property_->isPossibility) {
+            writeAssert(formula, name);
+        } else if (context_.keepsDecisions) {
+            text_ += fmt::format("possible {} = {}\n", name, textOf(goalOf(formula), context_.readings.front()));
+        } else {
+            writeAssert(formula, denial(name));
+        }
+    }
+
+    std::string denial(const std::string& name) {
+        std::string denied = names_.claim("NEVER_" + name);
+        warn(fmt::format("LTSA has no 'possible', so {} is written as its denial {}, which fails where it holds",
+                         property_->name, denied));
+        return denied;
+    }
+
+    /// What a possibility's claim says never happens. The claim has no other temporal operator.
+    static Temporal goalOf(Temporal claim) {
+        const Temporal::Node& always = *std::ranges::find(claim.nodes, Op::Always, &Temporal::Node::op);
+        claim.nodes.resize(claim.nodes[always.operands[0]].operands[0] + 1);
+        return claim;
+    }
+
+    /// A fluent for a state can turn on an internal action, or on one of several actions of one name.
+    bool labelsTell(const model::Fluent& fluent) const {
+        const std::vector<model::Action>& actions = model_.network.actions;
+        const auto isTold = [&](ActionId action) {
+            budget_.tick(actions.size());
+            return actions[action].visibility != model::Visibility::Internal &&
+                   std::ranges::count(actions, actions[action].name, &model::Action::name) == 1;
+        };
+        return !fluent.place ||
+               (std::ranges::all_of(fluent.initiating, isTold) && std::ranges::all_of(fluent.terminating, isTold));
     }
 
     void writeAssert(const Temporal& formula, const std::string& name) {

@@ -111,6 +111,8 @@ struct IntervalSemantics {
 
     static Bounds ofLabel(const Expression& /*expression*/) { return std::nullopt; }
 
+    static Bounds sum(const Expression& /*expression*/) { return std::nullopt; }
+
     Bounds binary(const Bounds& left, Operator op, const Bounds& right, Span /*where*/) const {
         evaluator.budget().tick(2);
         return left && right ? combine(op, *left, *right) : std::nullopt;

@@ -1,6 +1,6 @@
 #include "fsp/context.hpp"
 
-#include "fsp/decisions.hpp"
+#include "syntax/decision_table.hpp"
 
 #include <fmt/format.h>
 
@@ -72,8 +72,8 @@ Formula Context::keepsMaybe(const std::string& name, Span where) {
     if (maybes->names.insert(name).second) {
         maybes->decisions.push_back({.name = name, .where = where.begin});
     }
-    if (maybes->decisions.size() > maxDecisions) {
-        evaluator.fail(where, fmt::format("the model has more than the limit of {} decisions", maxDecisions));
+    if (maybes->decisions.size() > syntax::maxDecisions) {
+        evaluator.fail(where, fmt::format("the model has more than the limit of {} decisions", syntax::maxDecisions));
     }
     return logic::always;
 }

@@ -56,6 +56,8 @@ public:
     logic::Scope everyDesign{space, logic::allDesigns};
     /// Null if the model has none.
     MaybeTransitions* maybes = nullptr;
+    /// The `where` of each process that was minimised or composed with others, and so lost its own states.
+    std::set<model::Location> absorbed;
 
 private:
     std::vector<model::Action> actions_;

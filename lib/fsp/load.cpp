@@ -2,10 +2,14 @@
 
 #include "features/files.hpp"
 #include "fsp/aut.hpp"
-#include "fsp/decisions.hpp"
+
 #include "fsp/definitions.hpp"
 #include "fsp/no_behaviour.hpp"
 #include "fsp/parse.hpp"
+#include "fsp/state_tests.hpp"
+#include "model/state_fluents.hpp"
+#include "syntax/costs.hpp"
+#include "syntax/decision_table.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +17,8 @@
 
 namespace partialmodel::fsp {
 namespace {
+
+using syntax::DecisionTable;
 
 template <class Kind>
 void forEach(const std::vector<Declaration>& declarations, const auto& visit) {
@@ -37,6 +43,7 @@ void defineValues(const std::vector<Declaration>& declarations, syntax::Evaluato
         std::visit(define, declaration.what);
     }
     evaluator.checkOverrides();
+    evaluator.remember();
     decisions.checkNames();
 }
 
@@ -76,6 +83,7 @@ void defineAssertions(const std::vector<Declaration>& declarations, syntax::Asse
     const auto define = [&](const auto& definition) { assertions.define(definition); };
     forEach<syntax::FluentDefinition>(declarations, define);
     forEach<syntax::AssertDefinition>(declarations, define);
+    forEach<syntax::PossibleDefinition>(declarations, define);
 }
 
 /// Lowers the system of a copy of the model, only to meet them.
@@ -120,6 +128,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
                          [&](const std::string&) { conditions.require(requirement.condition, scope); });
     });
     conditions.assume(options.assumptions);
+    forEach<syntax::CostDefinition>(declarations, [&](const auto& cost) { declareCost(cost, conditions); });
 
     syntax::Assertions assertions(evaluator, conditions);
     defineAssertions(declarations, assertions);
@@ -142,7 +151,9 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     }
     const syntax::ActionLookup lookup = lookupIn(model.network);
     addProgress(declarations, lookup, evaluator);
-    assertions.addProperties(options.formulas, lookup);
+    assertions.useStates(statesIn(context));
+    assertions.addProperties(options, lookup);
+    model::observeStates(model, budget);
     conditions.rejectFaults(context.space);
     if (!hasBehaviour) {
         finishWithoutBehaviour(model);

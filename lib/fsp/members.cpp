@@ -111,6 +111,9 @@ Process productOf(const Assembly& assembly, Context& context) {
     const std::vector<Process>& processes = assembly.network.processes;
     Process product = lts::compose(assembly.network, context.formulas, context.everyDesign);
     renumber(product, [&](ActionId action) { return assembly.actions[action]; });
+    for (const Process& member : processes) {
+        context.absorbed.insert(member.where);
+    }
     const bool onlyProperties =
         std::ranges::count(processes, model::Role::Property, &Process::role) == std::ssize(processes);
     product.role = onlyProperties ? model::Role::Property : model::Role::Thread;

@@ -60,6 +60,7 @@ void makeProperty(Process& process, Context& context) {
 }
 
 void reduce(Process& process, lts::Operator op, Context& context) {
+    context.absorbed.insert(process.where);
     lts::Hiding hiding{.tau = context.internalAction("tau")};
     std::ranges::copy_if(process.alphabet, std::back_inserter(hiding.hidden),
                          [&](ActionId action) { return context.isInternal(action); });

@@ -38,7 +38,7 @@ const x3::rule<struct RestId, ProcessDefinition> restOfProcess;
 const x3::rule<struct ConstraintId, ConstraintDefinition> constraint;
 const x3::rule<struct ImportId, Import> import;
 const x3::rule<struct ProgressId, ProgressDefinition> progress;
-const x3::rule<struct DecisionId, DecisionDefinition> decision;
+const x3::rule<struct CostId, CostDefinition> cost;
 const x3::rule<struct RequirementId, Requirement> requirement;
 const x3::rule<struct DeclarationId, Declaration> declaration;
 
@@ -135,9 +135,7 @@ const auto progress_def = token("progress") > upperName[into(&ProgressDefinition
                           -indices[into(&ProgressDefinition::indices)] > token("=") >
                           -(token("if") > label[into(&ProgressDefinition::onlyIf)] >
                             token("then")) > label[into(&ProgressDefinition::actions)];
-const auto bound = arithmetic[onto(&DecisionDefinition::bounds)];
-const auto decision_def = token("decision") > upperName[into(&DecisionDefinition::name)] >
-                          -indices[into(&DecisionDefinition::indices)] > -(token(":") > bound > -(token("..") > bound));
+const auto cost_def = token("cost") > expression[into(&CostDefinition::amount)];
 constexpr auto addRanges = [](auto& context) {
     Label& ranges = x3::_val(context).ranges;
     Label& more = x3::_attr(context);
@@ -145,7 +143,7 @@ constexpr auto addRanges = [](auto& context) {
     ranges.parts.insert(ranges.parts.end(), more.parts.begin(), more.parts.end());
 };
 const auto requirement_def =
-    (*(token("forall") > indices[addRanges]) >> token("require")) > expression[into(&Requirement::condition)];
+    (*(token("forall") > indices[addRanges]) >> token("require")) > condition[into(&Requirement::condition)];
 
 const auto menu = token("menu") > x3::omit[upperName] > token("=") > x3::omit[label];
 const auto mapping = x3::omit[relabellings[([](auto&) {})]];
@@ -156,16 +154,17 @@ const auto animation = token("animation") > x3::omit[upperName] > token("=") > x
                        -(token("actions") > mapping) > -(token("controls") > mapping);
 
 constexpr auto declare = into(&Declaration::what);
-const auto declaration_def = spanned(described(
-    "a definition", (token("const") > constantDefinition[declare]) | (token("range") > rangeDefinition[declare]) |
-                        (token("set") > setDefinition[noteSet]) | (token("fluent") > fluentDefinition[declare]) |
-                        (token("assert") > assertDefinition[declare]) | constraint[declare] | import[declare] |
-                        progress[declare] | decision[declare] | requirement[declare] | menu | animation |
-                        Phrase<Skipped>(skipSynthesis)[declare] | process[declare] | restOfProcess[declare]));
+const auto declaration_def = spanned(
+    described("a definition",
+              (token("const") > constantDefinition[declare]) | (token("range") > rangeDefinition[declare]) |
+                  (token("set") > setDefinition[noteSet]) | (token("fluent") > fluentDefinition[declare]) |
+                  (token("assert") > assertDefinition[declare]) | constraint[declare] | import[declare] |
+                  progress[declare] | (token("decision") > decisionDefinition[declare]) |
+                  (token("possible") > possibleDefinition[declare]) | cost[declare] | requirement[declare] | menu |
+                  animation | Phrase<Skipped>(skipSynthesis)[declare] | process[declare] | restOfProcess[declare]));
 
 BOOST_SPIRIT_DEFINE(labelAhead, call, body, branch, ifArm, elseArm, local, ownDefinition, relabelling, relabellings,
-                    composition, process, restOfProcess, constraint, import, progress, decision, requirement,
-                    declaration)
+                    composition, process, restOfProcess, constraint, import, progress, cost, requirement, declaration)
 
 } // namespace
 

@@ -171,8 +171,9 @@ private:
             return;
         }
         if (locals_.defines(name.text)) {
-            context_.evaluator.warn(name.span,
-                                    fmt::format("{} is outside the indices of {}, so it is ERROR", shown, name.text));
+            context_.evaluator.warnOfOverflow(
+                name.span, fmt::format("{} is outside the indices of {}, so it is ERROR", shown, name.text),
+                definition_.name.span.begin);
             return;
         }
         std::vector<std::string> known{"STOP", "END", "ERROR"};

@@ -59,10 +59,10 @@ bool startsDeclaration(Input& input, Token previous, Token token) {
     const Token next = after(input, token);
     if (isLtsaModifier(token) || startsMtsaBlock(token) || isMtsaOperator(token) ||
         isOneOf(token, {"const", "range", "set", "fluent", "assert", "constraint", "ltl_property", "import", "progress",
-                        "decision", "menu", "animation"})) {
+                        "decision", "possible", "menu", "animation"})) {
         return syntax::startsWithCapital(next.text) || next.text == "||";
     }
-    if (token.text == "require") {
+    if (isOneOf(token, {"require", "cost"})) {
         return next.text == "(" && previous.text != "]";
     }
     return token.text == "||" ? isDefined(input, next) : !isOneOf(previous, {",", "("}) && isDefined(input, token);

@@ -7,6 +7,7 @@
 /// The syntax tree of an FSP file. A `Label` without parts is one that was left out.
 namespace partialmodel::fsp {
 
+using syntax::DecisionDefinition;
 using syntax::Expression;
 using syntax::Label;
 using syntax::Name;
@@ -133,13 +134,6 @@ struct ProgressDefinition {
     Label actions;
 };
 
-struct DecisionDefinition {
-    Name name;
-    Label indices;
-    /// After `:`, the name of a range or its two ends.
-    std::vector<Expression> bounds;
-};
-
 /// `forall ranges require condition`
 struct Requirement {
     Label ranges;
@@ -158,7 +152,7 @@ struct Skipped {
 struct Declaration {
     std::variant<Ignored, syntax::Constant, syntax::RangeDefinition, syntax::SetDefinition, ProcessDefinition,
                  ConstraintDefinition, Import, ProgressDefinition, syntax::FluentDefinition, syntax::AssertDefinition,
-                 DecisionDefinition, Requirement, Skipped>
+                 DecisionDefinition, Requirement, Skipped, syntax::PossibleDefinition, syntax::CostDefinition>
         what;
     /// With its keyword.
     Span span;

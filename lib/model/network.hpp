@@ -38,6 +38,7 @@ struct Action {
     bool urgent = false;
 
     std::string label() const { return visibility == Visibility::Internal ? "tau" : name; }
+    std::string nameInRuns() const { return name.empty() ? "tau" : name; }
 };
 
 struct Transition {

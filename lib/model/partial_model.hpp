@@ -6,6 +6,10 @@
 
 #include <map>
 
+namespace partialmodel::syntax {
+struct Vocabulary;
+}
+
 namespace partialmodel::model {
 
 /// The most values that one decision may have.
@@ -15,7 +19,7 @@ inline constexpr int maxDecisionValues = 65'536;
 struct Decision {
     /// As `require` and `--assume` spell it.
     std::string name;
-    /// The names that `@Label` gave to values.
+    /// The names of values, from `{Block, Shed}` or `@Label`.
     std::map<int, std::string> valueNames;
     Location where;
     /// Whether a UVL or DIMACS file declares it. Its name can then be any text.
@@ -29,6 +33,21 @@ struct Constraint {
     Location where;
     /// Whether the user wrote it. The rules of a feature tree, and those of Archface-U, are not.
     bool stated = false;
+};
+
+/// A design costs the sum of the weights whose conditions it meets.
+struct CostTerm {
+    logic::Formula when;
+    double weight = 0;
+};
+using Cost = std::vector<CostTerm>;
+
+/// A place where an index can leave its range, which leads to ERROR.
+struct Overflow {
+    /// Its warning, among the model's diagnostics.
+    std::size_t warning = 0;
+    /// The `where` of the processes that have it.
+    Location process;
 };
 
 using partialmodel::Notation;
@@ -49,6 +68,13 @@ struct PartialModel {
     std::vector<Property> properties;
     /// Notes and warnings.
     std::vector<Diagnostic> diagnostics;
+    std::vector<Overflow> overflows;
+    /// The sum of the `cost` declarations, if there are any.
+    std::optional<Cost> cost;
+    /// For each numeric attribute of a feature model, its total over the chosen features.
+    std::map<std::string, Cost> attributes;
+    /// The constants, ranges and sets, for expressions that are read later. It may be null.
+    std::shared_ptr<const syntax::Vocabulary> vocabulary;
 
     logic::VariableId addDecision(Decision decision, logic::Interval values) {
         decisions.push_back(std::move(decision));

@@ -48,6 +48,14 @@ struct Fluent {
     std::vector<ActionId> terminating;
     /// The designs in which it starts true.
     logic::Formula initially = logic::never;
+
+    /// A process, and for each of its states whether the fluent is true there.
+    struct Place {
+        ProcessId process = 0;
+        std::vector<bool> states;
+    };
+    /// If given, `observeStates` works out the actions.
+    std::optional<Place> place;
 };
 
 /// Every run satisfies a formula of fluent LTL. Position 0 is after the first action.
@@ -95,6 +103,9 @@ struct Property {
     /// If not empty, why the property may fail in the real system although it holds in the model. It is then never
     /// proved to hold.
     std::string doubt;
+    /// For `possible`. The claim is that it never happens, and the property holds in the designs that violate the
+    /// claim.
+    bool isPossibility = false;
 
     template <class Claim>
     const Claim* as() const {

@@ -13,6 +13,49 @@ using model::ActionId;
 using model::Temporal;
 using Op = Temporal::Op;
 
+namespace {
+
+/// The designs in which a goal is true before any action. Throws if it has a temporal operator.
+logic::Formula truthAtStart(const Temporal& goal, model::PartialModel& model) {
+    logic::Formulas& formulas = model.network.formulas;
+    std::vector<logic::Formula> truth;
+    for (const Temporal::Node& node : goal.nodes) {
+        std::vector<logic::Formula> parts;
+        std::ranges::transform(node.operands, std::back_inserter(parts), [&](std::uint32_t at) { return truth[at]; });
+        switch (node.op) {
+        case Op::Rigid:
+            truth.push_back(node.condition);
+            break;
+        case Op::Fluent:
+            truth.push_back(goal.fluents[node.fluent].initially);
+            break;
+        case Op::Actions:
+        case Op::Or:
+            truth.push_back(formulas.any(parts));
+            break;
+        case Op::Not:
+            truth.push_back(!parts[0]);
+            break;
+        case Op::And:
+            truth.push_back(formulas.all(parts));
+            break;
+        case Op::Implies:
+            truth.push_back(formulas.implies(parts[0], parts[1]));
+            break;
+        case Op::Iff:
+            truth.push_back(formulas.same(parts[0], parts[1]));
+            break;
+        default:
+            model.sources.fail(
+                node.where,
+                "'possible' asks about one step or state, so it takes no temporal operator; write an assert");
+        }
+    }
+    return truth.back();
+}
+
+} // namespace
+
 std::vector<ActionId> actionsOf(const Label& label, const Scope& scope, const ActionLookup& lookup,
                                 Evaluator& evaluator) {
     std::vector<ActionId> actions;
@@ -36,7 +79,10 @@ public:
         : owner_(owner), evaluator_(owner.evaluator_), lookup_(lookup) {}
 
     Temporal run(const Ltl& formula, Scope& scope) {
-        lower(formula, scope);
+        // The whole may be a part that was met before, and it has to come last.
+        if (const std::uint32_t whole = lower(formula, scope); whole + 1 != result_.nodes.size()) {
+            add({.op = Op::And, .operands = {whole}}, formula.span);
+        }
         return std::move(result_);
     }
 
@@ -62,6 +108,8 @@ private:
         Temporal::Node node{.op = formula.op};
         if (formula.op == Op::Rigid) {
             node.condition = owner_.conditions_.positive(formula.arguments.front(), scope);
+        } else if (formula.op == Op::Fluent) {
+            node = {.op = Op::Or, .operands = placesOf(formula, scope)};
         } else if (formula.op != Op::Actions) {
             evaluator_.expand(formula.label, scope, [&](const std::string&) {
                 for (const Ltl& operand : formula.operands) {
@@ -81,6 +129,24 @@ private:
         --depth_;
         const bool lone = (node.op == Op::And || node.op == Op::Or) && node.operands.size() == 1;
         return lone ? node.operands.front() : add(std::move(node), formula.span);
+    }
+
+    std::vector<std::uint32_t> placesOf(const Ltl& formula, const Scope& scope) {
+        if (!owner_.states_) {
+            evaluator_.fail(formula.span,
+                            "only an assert or a 'possible' of an FSP file can speak of a process's state");
+        }
+        std::vector<std::uint32_t> places;
+        for (model::Fluent& fluent : owner_.states_(formula.states.front(), scope)) {
+            const auto [known, fresh] = nodes_.emplace(fluent.name, underWay);
+            if (fresh) {
+                result_.fluents.push_back(std::move(fluent));
+                known->second = add(
+                    {.op = Op::Fluent, .fluent = static_cast<std::uint32_t>(result_.fluents.size() - 1)}, formula.span);
+            }
+            places.push_back(known->second);
+        }
+        return places;
     }
 
     /// Whether a proposition is a fluent or an assert, and not an action.
@@ -177,7 +243,8 @@ void Assertions::add(const Name& name, const Label& indices, Instance instance) 
     });
 }
 
-void Assertions::addProperties(const std::vector<std::string>& formulas, const ActionLookup& lookup) {
+void Assertions::addProperties(const LoadOptions& options, const ActionLookup& lookup) {
+    const std::vector<std::string>& formulas = options.formulas;
     model::PartialModel& model = evaluator_.model();
     for (const auto& [name, instance] : asserts_) {
         const AssertDefinition& assertion = *instance.assertion;
@@ -186,8 +253,21 @@ void Assertions::addProperties(const std::vector<std::string>& formulas, const A
         model.properties.push_back(
             {name, lower(assertion.formula, std::move(scope), lookup), true, assertion.name.span.begin});
     }
+    std::set<std::string> taken;
+    for (const model::Property& property : model.properties) {
+        taken.insert(property.name);
+    }
+    for (const PossibleDefinition* possible : possibles_) {
+        for (auto& [index, scope] : evaluator_.instances(possible->indices, {})) {
+            const Name name{dotted(possible->name.text, index), possible->name.span};
+            if (!taken.insert(name.text).second) {
+                evaluator_.fail(name.span, fmt::format("the property {} is defined twice", name.text));
+            }
+            model.properties.push_back(possibility(name, possible->goal, std::move(scope), lookup));
+        }
+    }
     for (model::Property& property : model.properties) {
-        property.byDefault = property.byDefault && formulas.empty();
+        property.byDefault = property.byDefault && formulas.empty() && options.possibilities.empty();
     }
     for (std::size_t at = 0; at < formulas.size(); ++at) {
         const model::FileId file = model.sources.add("--ltl", formulas[at]);
@@ -195,6 +275,28 @@ void Assertions::addProperties(const std::vector<std::string>& formulas, const A
         model.properties.push_back(
             {fmt::format("ltl{}", at + 1), lower(formula, {}, lookup), true, formula.span.begin});
     }
+    for (std::size_t at = 0; at < options.possibilities.size(); ++at) {
+        const model::FileId file = model.sources.add("--possible", options.possibilities[at]);
+        const Ltl goal = readLtl({model.sources, file, model.diagnostics, evaluator_.budget()});
+        model.properties.push_back(possibility({fmt::format("possible{}", at + 1), goal.span}, goal, {}, lookup));
+    }
+}
+
+model::Property Assertions::possibility(const Name& name, const Ltl& goal, Scope scope, const ActionLookup& lookup) {
+    Temporal never = lower(goal, std::move(scope), lookup);
+    const auto add = [&](Temporal::Node node) {
+        node.where = goal.span.begin;
+        never.nodes.push_back(std::move(node));
+        return static_cast<std::uint32_t>(never.nodes.size() - 1);
+    };
+    // A formula's first position is after the first action, but the start is a state that is reached too.
+    const logic::Formula atStart = truthAtStart(never, evaluator_.model());
+    const auto whole = static_cast<std::uint32_t>(never.nodes.size() - 1);
+    const std::uint32_t later = add({Op::Always, {add({Op::Not, {whole}})}});
+    if (atStart != logic::never) {
+        add({Op::And, {later, add({.condition = !atStart})}});
+    }
+    return {.name = name.text, .claim = std::move(never), .where = name.span.begin, .isPossibility = true};
 }
 
 Temporal Assertions::lower(const Ltl& formula, Scope scope, const ActionLookup& lookup) {

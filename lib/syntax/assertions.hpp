@@ -10,6 +10,9 @@ inline constexpr std::size_t maxFormulaSize = 1'000'000;
 /// The actions that a label stands for. None means that the system lacks it.
 using ActionLookup = std::function<std::vector<model::ActionId>(const std::string& label)>;
 
+/// A fluent for each process that a test is about. Throws `InputError` if there is none.
+using StateLookup = std::function<std::vector<model::Fluent>(const StateTest& test, const Scope& scope)>;
+
 /// The actions of all the labels, ascending. Warns of a label that the system lacks.
 std::vector<model::ActionId> actionsOf(const Label& label, const Scope& scope, const ActionLookup& lookup,
                                        Evaluator& evaluator);
@@ -21,10 +24,15 @@ public:
 
     void define(const FluentDefinition& fluent);
     void define(const AssertDefinition& assertion);
+    void define(const PossibleDefinition& possible) { possibles_.push_back(&possible); }
+    /// Without it, a formula cannot speak of states.
+    void useStates(StateLookup lookup) { states_ = std::move(lookup); }
 
-    /// Adds a property to the model for each assert. Then adds each of `formulas` to its sources as `--ltl`, and to its
-    /// properties as `ltl1`, `ltl2`, ...; if there are any, no other property is checked by default.
-    void addProperties(const std::vector<std::string>& formulas, const ActionLookup& lookup);
+    /// Adds a property to the model for each assert and each `possible`. Then adds the options' formulas and
+    /// possibilities to its sources and its properties; if there are any, no other property is checked by default.
+    void addProperties(const LoadOptions& options, const ActionLookup& lookup);
+    /// The property that some run reaches the goal.
+    model::Property possibility(const Name& name, const Ltl& goal, Scope scope, const ActionLookup& lookup);
     model::Temporal lower(const Ltl& formula, Scope scope, const ActionLookup& lookup);
 
 private:
@@ -44,6 +52,8 @@ private:
     std::unordered_map<std::string, Instance> instances_;
     std::set<std::string> names_;
     std::vector<std::pair<std::string, Instance>> asserts_;
+    std::vector<const PossibleDefinition*> possibles_;
+    StateLookup states_;
 };
 
 } // namespace partialmodel::syntax

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <limits>
 #include <utility>
 
@@ -47,6 +48,14 @@ struct Conditions::Semantics {
     static Term number(int value) { return Value(value); }
     Term name(const Expression& name, Comparand comparand) const { return owner.named(name, scope, comparand); }
     Term ofLabel(const Expression& expression) const { return owner.evaluator_.value(expression, scope); }
+    Term sum(const Expression& expression) const {
+        Term total = number(0);
+        Scope inner = scope;
+        owner.evaluator_.expand(expression.label, inner, [&](const std::string&) {
+            total = binary(total, Operator::Plus, owner.evaluate(expression.operands[0], inner), expression.span);
+        });
+        return total;
+    }
     Term binary(const Term& left, Operator op, const Term& right, Span where) const {
         return owner.combine(left, op, right, where);
     }
@@ -67,6 +76,11 @@ Formula Conditions::truth(const Expression& expression, const Scope& scope, Form
 Formula Conditions::positive(const Expression& expression, const Scope& scope) {
     pairs_ = 0;
     return test(evaluate(expression, scope), Operator::Greater, expression.span);
+}
+
+Conditions::Cases Conditions::cases(const Expression& expression, const Scope& scope) {
+    pairs_ = 0;
+    return casesOf(evaluate(expression, scope), expression.span);
 }
 
 void Conditions::require(const Expression& expression, const Scope& scope) {
@@ -163,6 +177,10 @@ Conditions::Term Conditions::named(const Expression& name, const Scope& scope, C
     }
     if (const std::string hint = didYouMean(name.name, valueNames); !hint.empty()) {
         evaluator_.fail(name.span, fmt::format("unknown value '{}'{}", name.name, hint));
+    }
+    if (!valueNames.empty() && name.operands.empty() && evaluator_.model().notation == model::Notation::Fsp) {
+        evaluator_.fail(name.span,
+                        fmt::format("unknown value '{}'; the values are {}", name.name, fmt::join(valueNames, ", ")));
     }
     evaluator_.failOnName(name, scope);
 }

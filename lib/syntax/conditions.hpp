@@ -16,12 +16,17 @@ inline constexpr std::int64_t maxValuePairs = 4'000'000;
 /// `rejectFaults` makes an error of any that a design can meet.
 class Conditions {
 public:
+    /// Values with the designs that give them, which do not overlap.
+    using Cases = std::vector<std::pair<int, logic::Formula>>;
+
     explicit Conditions(Evaluator& evaluator) : evaluator_(evaluator), formulas_(evaluator.model().network.formulas) {}
 
     /// The designs in which the expression is not 0. It is only evaluated in those of `given`.
     logic::Formula truth(const Expression& expression, const Scope& scope, logic::Formula given = logic::always);
     /// The designs in which it is above 0, which is LTSA's test for `rigid` and `initially`.
     logic::Formula positive(const Expression& expression, const Scope& scope);
+    /// The values of a numeric expression, in ascending order.
+    Cases cases(const Expression& expression, const Scope& scope);
     /// Adds a constraint to the model, with the expression's source and the scope's values as its text.
     void require(const Expression& expression, const Scope& scope);
     /// Adds each text to the model's sources as `--assume`, and requires it.
@@ -33,10 +38,9 @@ public:
     void rejectFaults(logic::DesignSpace& space) const;
 
     std::optional<logic::VariableId> findDecision(const std::string& name);
+    Evaluator& evaluator() const { return evaluator_; }
 
 private:
-    /// Values with the designs that give them, which do not overlap.
-    using Cases = std::vector<std::pair<int, logic::Formula>>;
     using Term = std::variant<Value, logic::VariableId, Cases>;
     struct Semantics;
     struct Fault {

@@ -62,6 +62,15 @@ struct ValueSemantics {
         return valueOfLabel(members[position]);
     }
 
+    Value sum(const Expression& expression) const {
+        Value total = 0;
+        Scope inner = scope;
+        evaluator.expand(expression.label, inner, [&](const std::string&) {
+            total = binary(total, Operator::Plus, evaluator.value(expression.operands[0], inner), expression.span);
+        });
+        return total;
+    }
+
     Value binary(const Value& left, Operator op, const Value& right, Span where) const {
         return evaluator.combine(left, op, right, where);
     }
@@ -125,6 +134,18 @@ void Evaluator::checkOverrides() const {
             throw InputError(fmt::format("-D {0}: the model has no constant {0}{1}", given.first,
                                          hint.empty() ? "; to make a decision, use --assume" : hint));
         }
+    }
+}
+
+void Evaluator::remember() const {
+    model_.vocabulary = std::make_shared<Vocabulary>(Vocabulary{constants_, ranges_, sets_});
+}
+
+void Evaluator::recall() {
+    if (model_.vocabulary) {
+        constants_ = model_.vocabulary->constants;
+        ranges_ = model_.vocabulary->ranges;
+        sets_ = model_.vocabulary->sets;
     }
 }
 
@@ -215,6 +236,13 @@ void Evaluator::failOnName(const Expression& name, const Scope& scope) const {
     if (ranges_.contains(spelt) || sets_.contains(spelt)) {
         fail(name.span, fmt::format("expected one value, but {} is a range or a set", spelt));
     }
+    for (const auto& attribute : model_.attributes) {
+        if (attribute.first == spelt) {
+            fail(name.span,
+                 fmt::format("the attribute {} can stand only in a cost, in a sum or times a number", spelt));
+        }
+        known.push_back(attribute.first);
+    }
     for (const Binding& binding : scope) {
         known.emplace_back(binding.name);
     }
@@ -225,6 +253,13 @@ void Evaluator::failOnName(const Expression& name, const Scope& scope) const {
         known.push_back(range.first);
     }
     fail(name.span, fmt::format("unknown name '{}'{}", spelt, didYouMean(spelt, known)));
+}
+
+void Evaluator::warnOfOverflow(Span where, std::string message, model::Location process) {
+    if (!hasWarned(where)) {
+        model_.overflows.push_back({model_.diagnostics.size(), process});
+        warn(where, std::move(message));
+    }
 }
 
 void Evaluator::warn(Span where, std::string message) {

@@ -43,6 +43,16 @@ using Domain = std::variant<logic::Interval, std::vector<std::string>>;
 std::int64_t sizeOf(const Domain& domain);
 std::string memberOf(const Domain& domain, std::int64_t position);
 
+struct Vocabulary {
+    struct Collection {
+        Domain members;
+        model::Location where;
+    };
+    std::unordered_map<std::string, Value> constants;
+    std::unordered_map<std::string, Collection> ranges;
+    std::unordered_map<std::string, Collection> sets;
+};
+
 /// A model's constants, ranges and sets, and the values of expressions and labels that no decision enters.
 /// Every fault throws `InputError`.
 class Evaluator {
@@ -55,6 +65,9 @@ public:
     void define(const SetDefinition& set);
     /// Call after the last `define`: throws if an override named no constant.
     void checkOverrides() const;
+    /// Leaves the definitions with the model, where a later evaluator can `recall` them.
+    void remember() const;
+    void recall();
 
     Value value(const Expression& expression, const Scope& scope) const;
     int integer(const Expression& expression, const Scope& scope) const;
@@ -86,16 +99,15 @@ public:
     [[noreturn]] void failOnName(const Expression& name, const Scope& scope) const;
     /// Only the first warning about each place is kept.
     void warn(Span where, std::string message);
+    /// Warns that an index leaves its range, in the processes that are defined at `process`.
+    void warnOfOverflow(Span where, std::string message, model::Location process);
     bool hasWarned(Span where) const { return warned_.contains(where.begin); }
 
     model::PartialModel& model() const { return model_; }
     const Budget& budget() const { return budget_; }
 
 private:
-    struct Collection {
-        Domain members;
-        model::Location where;
-    };
+    using Collection = Vocabulary::Collection;
 
     void define(const Name& name, Domain members);
     const Collection* collectionIn(const LabelPart& part, const Scope& scope) const;

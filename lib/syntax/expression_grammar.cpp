@@ -37,14 +37,6 @@ constexpr int precedenceOf(Operator op) {
     return spellings[static_cast<std::size_t>(op)].precedence;
 }
 
-/// Whether `NAME =` or `NAME(NAME =` comes next, so that a `||` before it starts a composite.
-bool definitionAhead(Input& input, Iterator at) {
-    return run(input, at,
-               described("", x3::omit[upperName] >> -(described("", token("(")) >> x3::omit[upperName]) >>
-                                 described("", token("="))),
-               x3::unused);
-}
-
 /// Any operator that binds at least as tightly as `loosest`. Errors do not offer it.
 constexpr auto operatorFrom(Operator loosest) {
     const auto read = [loosest](Input& input, Iterator& at, Operator& result) {
@@ -107,16 +99,26 @@ const auto path = name[spell("")] >>
                                      (token(".") >> name[spell(".")]) |
                                      (token("#") >> textOfKind(Token::Kind::Number, "a number")[spell("#")]));
 
-const auto unary_def = spanned(
-    described("an expression",
-              number[into(&Expression::number)] | (token("(") > nested(expression)[become] > token(")")) |
-                  (quoted[spell("")] >> x3::eps[is(Kind::Name)]) | (&name >> nested(path) >> x3::eps[is(Kind::Name)]) |
-                  (token("+") > nested(unary)[become]) | (token("-")[is(Kind::Negate)] > nested(unary)[operand]) |
-                  (token("!")[is(Kind::Not)] > nested(unary)[operand]) |
-                  (token("'")[is(Kind::Quote)] > label[into(&Expression::label)]) |
-                  (token("#")[is(Kind::Count)] > label[into(&Expression::label)]) |
-                  (token("@")[is(Kind::Select)] > token("(") > label[into(&Expression::label)] > token(",") >
-                   nested(expression)[operand] > token(")"))));
+bool parseProduct(Input& input, Iterator& at, Expression& result);
+constexpr Phrase<Expression> product(parseProduct);
+
+// In `when i < sum [j:R].get -> P`, `sum` is a variable and the bracket starts the action.
+const auto summation = described("", token("sum") >> &(token("[") >> x3::omit[name] >> token(":")) >>
+                                         &(x3::omit[indices] >> !(token(".") | token("->")))) >>
+                       (indices[into(&Expression::label)] > x3::eps[is(Kind::Sum)] > nested(product)[operand]);
+const auto total = described("", token("sum") >> adjacent >> token("(") >> &(x3::omit[name | quoted] >> token(")"))) >>
+                   (nested(unary)[operand] > token(")")[is(Kind::Sum)]);
+
+const auto unary_def = spanned(described(
+    "an expression", number[into(&Expression::number)] | (token("(") > nested(condition)[become] > token(")")) |
+                         summation | total | (quoted[spell("")] >> x3::eps[is(Kind::Name)]) |
+                         (&name >> nested(path) >> x3::eps[is(Kind::Name)]) | (token("+") > nested(unary)[become]) |
+                         (token("-")[is(Kind::Negate)] > nested(unary)[operand]) |
+                         (token("!")[is(Kind::Not)] > nested(unary)[operand]) |
+                         (token("'")[is(Kind::Quote)] > label[into(&Expression::label)]) |
+                         (token("#")[is(Kind::Count)] > label[into(&Expression::label)]) |
+                         (token("@")[is(Kind::Select)] > token("(") > label[into(&Expression::label)] > token(",") >
+                          nested(expression)[operand] > token(")"))));
 
 constexpr auto keepOperator = [](auto& context) {
     x3::_attr(context).joinedBy = x3::_val(context).joinedBy;
@@ -131,12 +133,47 @@ auto chainFrom(Operator loosest) {
                unary[operand] >> *(&operatorFrom(loosest) >> joined[operand]) >> x3::eps[grouped];
 }
 
+bool parseProduct(Input& input, Iterator& at, Expression& result) {
+    return run(input, at, chainFrom(Operator::Times), result);
+}
+
+/// Both arrows group to the right, and `<->` is the looser.
+bool parseArrows(Input& input, Iterator& at, Expression& result, Kind kind) {
+    if (!(kind == Kind::Iff ? parseArrows(input, at, result, Kind::Implies) : parseExpression(input, at, result))) {
+        return false;
+    }
+    if (const std::string_view next = input.peek(at).text; next == (kind == Kind::Iff ? "<->" : "->")) {
+        at = next.end();
+        Expression arrow{.kind = kind, .span = result.span};
+        arrow.operands.push_back(std::move(result));
+        input.enter(at);
+        if (!parseArrows(input, at, arrow.operands.emplace_back(), kind)) {
+            input.failOnMissed();
+        }
+        input.leave();
+        arrow.span.end = arrow.operands.back().span.end;
+        result = std::move(arrow);
+    }
+    return true;
+}
+
 } // namespace expression_rules
 } // namespace
 
 bool parseExpression(Input& input, Iterator& at, Expression& result) {
     using namespace expression_rules;
     return run(input, at, chainFrom(Operator::Or), result);
+}
+
+bool parseCondition(Input& input, Iterator& at, Expression& result) {
+    return expression_rules::parseArrows(input, at, result, Expression::Kind::Iff);
+}
+
+bool definitionAhead(Input& input, Iterator at) {
+    return run(input, at,
+               described("", x3::omit[upperName] >> -(described("", token("(")) >> x3::omit[upperName]) >>
+                                 described("", token("="))),
+               x3::unused);
 }
 
 bool parseArithmetic(Input& input, Iterator& at, Expression& result) {
@@ -171,8 +208,18 @@ bool parseRange(Input& input, Iterator& at, RangeDefinition& result) {
     return run(input, at, range, result);
 }
 
+bool parseDecision(Input& input, Iterator& at, DecisionDefinition& result) {
+    using Decision = DecisionDefinition;
+    const auto bound = arithmetic[onto(&Decision::bounds)];
+    const auto values = token("{") > (name[onto(&Decision::valueNames)] % token(",")) > token("}");
+    const auto decision = x3::rule<struct DecisionId, Decision>() =
+        spanned(upperName[into(&Decision::name)] > -indices[into(&Decision::indices)] >
+                -(token(":") > (values | (bound >> -(token("..") > bound)))));
+    return run(input, at, decision, result);
+}
+
 Expression readExpression(Input input) {
-    return readAll(input, expression);
+    return readAll(input, condition);
 }
 
 } // namespace partialmodel::syntax

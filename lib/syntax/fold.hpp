@@ -9,6 +9,7 @@
 ///     Term number(int value);
 ///     Term name(const Expression& name, Comparand comparand);
 ///     Term ofLabel(const Expression& expression);               // 'a, #S and @(S, i)
+///     Term sum(const Expression& expression);
 ///     Term binary(const Term& left, Operator op, const Term& right, Span where);
 ///     Connective connective(bool isAnd);
 ///
@@ -31,6 +32,9 @@ template <class Semantics>
 typename Semantics::Term fold(const Expression& expression, Semantics& semantics, Comparand comparand = {}) {
     using Kind = Expression::Kind;
     const std::vector<Expression>& operands = expression.operands;
+    const auto isZero = [&](const Expression& operand) {
+        return semantics.binary(fold(operand, semantics), Operator::Equal, semantics.number(0), operand.span);
+    };
     switch (expression.kind) {
     case Kind::Number:
         return semantics.number(expression.number);
@@ -46,6 +50,19 @@ typename Semantics::Term fold(const Expression& expression, Semantics& semantics
     case Kind::Count:
     case Kind::Select:
         return semantics.ofLabel(expression);
+    case Kind::Sum:
+        return semantics.sum(expression);
+    case Kind::Implies: {
+        auto connective = semantics.connective(false);
+        if (connective.add(isZero(operands[0]), operands[0].span)) {
+            connective.add(fold(operands[1], semantics), operands[1].span);
+        }
+        return connective.result();
+    }
+    case Kind::Iff: {
+        const typename Semantics::Term left = isZero(operands[0]);
+        return semantics.binary(left, Operator::Equal, isZero(operands[1]), expression.span);
+    }
     case Kind::Chain:
         break;
     }

@@ -235,11 +235,13 @@ typename Parser::attribute_type readAll(Input& input, const Parser& parser) {
 }
 
 inline constexpr Phrase<Expression> expression(parseExpression);
+inline constexpr Phrase<Expression> condition(parseCondition);
 inline constexpr Phrase<Expression> arithmetic(parseArithmetic);
 inline constexpr Phrase<std::vector<Expression>> arguments(parseArguments);
 inline constexpr Phrase<std::vector<Constant>> parameters(parseParameters);
 inline constexpr Phrase<Constant> constantDefinition(parseConstant);
 inline constexpr Phrase<RangeDefinition> rangeDefinition(parseRange);
+inline constexpr Phrase<DecisionDefinition> decisionDefinition(parseDecision);
 inline constexpr Phrase<Label> label(parseLabel);
 inline constexpr Phrase<Label> labelSet(parseLabelSet);
 inline constexpr Phrase<Label> indices(parseIndices);
@@ -247,5 +249,6 @@ inline constexpr Phrase<SetDefinition> setDefinition(parseSet);
 inline constexpr Phrase<Ltl> ltl(parseLtl);
 inline constexpr Phrase<FluentDefinition> fluentDefinition(parseFluent);
 inline constexpr Phrase<AssertDefinition> assertDefinition(parseAssert);
+inline constexpr Phrase<PossibleDefinition> possibleDefinition(parsePossible);
 
 } // namespace partialmodel::syntax

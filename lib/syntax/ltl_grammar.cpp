@@ -22,17 +22,29 @@ const x3::rule<struct ConjunctionId, Ltl> conjunction;
 const x3::rule<struct BinaryId, Ltl> binary;
 const x3::rule<struct DisjunctionId, Ltl> disjunction;
 
+const x3::rule<struct StateTestId, StateTest> stateTest;
+
 const auto prefixOperator = token("!")[is(Op::Not)] | token("[]")[is(Op::Always)] | token("<>")[is(Op::Eventually)] |
-                            (token("X") >> !token(".") >> x3::eps[is(Op::Next)]);
+                            (token("X") >> !(token(".") | described("", token("@"))) >> x3::eps[is(Op::Next)]);
 const auto quantifier =
     (token("forall") >> &token("[") >> x3::eps[is(Op::And)]) | (token("exists") >> &token("[") >> x3::eps[is(Op::Or)]);
 const auto binaryOperator = token("->")[is(Op::Implies)] | token("<->")[is(Op::Iff)] | token("U")[is(Op::Until)] |
                             token("W")[is(Op::WeakUntil)];
 
+const auto prefix = &(x3::omit[label] >> described("", token(":"))) >> label[into(&StateTest::prefix)] >> token(":");
+const auto stateTest_def = described("", -prefix >> upperName[into(&StateTest::process)] >>
+                                             -described("", arguments[into(&StateTest::arguments)]) >>
+                                             described("", token("@"))) >>
+                           (x3::eps > upperName[into(&StateTest::local)] >
+                            -described("", indices[into(&StateTest::indices)]));
+/// A goal has no brackets about it, so a composite may follow.
+constexpr auto beforeDefinition = matcher([](Input& input, Iterator& at) { return definitionAhead(input, at); });
+
 const auto unary_def = spanned(described(
     "a formula", (prefixOperator > nested(unary)[operand]) | (token("(") > nested(disjunction)[become] > token(")")) |
                      (quantifier > indices[into(&Ltl::label)] > nested(unary)[operand]) |
                      (token("rigid")[is(Op::Rigid)] > arithmetic[onto(&Ltl::arguments)]) |
+                     (stateTest[onto(&Ltl::states)] >> x3::eps[is(Op::Fluent)]) |
                      (label[into(&Ltl::label)] >> -described("", arguments[into(&Ltl::arguments)]))));
 const auto conjunction_def = spanned(unary[operand] >> *(token("&&")[is(Op::And)] > unary[operand]) >> x3::eps[unwrap]);
 const auto binary_def =
@@ -41,9 +53,10 @@ const auto binary_def =
                                                          refuse("U, W, -> and <-> do not chain; add brackets"))) >>
             x3::eps[unwrap]);
 const auto disjunction_def =
-    spanned(binary[operand] >> *(token("||")[is(Op::Or)] > binary[operand]) >> x3::eps[unwrap]);
+    spanned(binary[operand] >> *((token("||") >> !beforeDefinition >> x3::eps[is(Op::Or)]) > binary[operand]) >>
+            x3::eps[unwrap]);
 
-BOOST_SPIRIT_DEFINE(unary, conjunction, binary, disjunction)
+BOOST_SPIRIT_DEFINE(stateTest, unary, conjunction, binary, disjunction)
 
 } // namespace ltl_rules
 } // namespace
@@ -71,6 +84,14 @@ bool parseAssert(Input& input, Iterator& at, AssertDefinition& result) {
                                    (&(token("&&") | token("->") | token("<->")) >>
                                     refuse("put brackets round a formula that has a binary operator"))));
     return run(input, at, assertion, result);
+}
+
+bool parsePossible(Input& input, Iterator& at, PossibleDefinition& result) {
+    using Possible = PossibleDefinition;
+    const auto possible = x3::rule<struct PossibleId, Possible>() =
+        spanned(upperName[into(&Possible::name)] > -indices[into(&Possible::indices)] > token("=") >
+                ltl[into(&Possible::goal)]);
+    return run(input, at, possible, result);
 }
 
 Ltl readLtl(Input input) {

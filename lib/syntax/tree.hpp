@@ -72,6 +72,11 @@ struct Expression {
         Count,
         /// `@(label, operand)`
         Select,
+        /// `sum label operand`, where the label is a list of ranges. `sum(operand)` has none.
+        Sum,
+        /// `->` and `<->`, with two operands.
+        Implies,
+        Iff,
     };
     Kind kind = Kind::Number;
     /// In a chain, the operator before this operand.
@@ -129,16 +134,35 @@ struct SetDefinition {
     Span span;
 };
 
+struct DecisionDefinition {
+    Name name;
+    Label indices;
+    /// After `:`, the name of a range or its two ends, or else the names of the values.
+    std::vector<Expression> bounds;
+    std::vector<Name> valueNames;
+    Span span;
+};
+
+/// `prefix:PROCESS(arguments)@LOCAL[index]...`
+struct StateTest {
+    Label prefix;
+    Name process;
+    std::vector<Expression> arguments;
+    Name local;
+    Label indices;
+};
+
 /// A formula of fluent LTL.
 struct Ltl {
     using Op = model::Temporal::Op;
     /// `Actions` is any proposition: `label` is an action, a fluent, or an assert with `arguments`.
-    /// `Rigid` has one argument.
+    /// `Rigid` has one argument, and `Fluent` one of `states`.
     Op op = Op::Actions;
     /// For an `And` or `Or` that is a quantifier, its ranges.
     Label label;
     std::vector<Expression> arguments;
     std::vector<Ltl> operands;
+    std::vector<StateTest> states;
     Span span;
 };
 
@@ -159,6 +183,19 @@ struct AssertDefinition {
     /// After `+`. Only a `constraint` has a use for it.
     Label extension;
     Span span;
+};
+
+/// `possible NAME = goal`
+struct PossibleDefinition {
+    Name name;
+    Label indices;
+    Ltl goal;
+    Span span;
+};
+
+/// `cost amount`
+struct CostDefinition {
+    Expression amount;
 };
 
 } // namespace partialmodel::syntax

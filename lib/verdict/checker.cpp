@@ -3,6 +3,7 @@
 #include "support/suggest.hpp"
 #include "verdict/explanation.hpp"
 #include "verdict/narrative.hpp"
+#include "verdict/possibility.hpp"
 #include "verdict/vacuity.hpp"
 
 #include <fmt/format.h>
@@ -155,15 +156,21 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     if (options_.keepEvidence) {
         result.proof = std::make_shared<Proof>(std::move(proof));
     }
+    if (property.isPossibility) {
+        turnRound(model_, property, result);
+        outcome.failing = logic::noDesigns;
+    }
     if (depth == Depth::Exact && finding.exact) {
         try {
-            result.explanation = explain(model_, designs_, finding.failing);
+            outcome.failing =
+                property.isPossibility ? designs_.space.minus(designs_.all, finding.failing) : finding.failing;
+            result.explanation = explain(model_, designs_, outcome.failing);
         } catch (const Interrupted& interruption) {
             result.reason = interruption.what();
         }
     }
     result.statistics.seconds = secondsSince(start);
-    if (task.violation() != nullptr && result.verdict == Verdict::True) {
+    if (task.violation() != nullptr && result.verdict == Verdict::True && !property.isPossibility) {
         warnOfVacuity(task, result);
     }
     result.statistics.reductionSeconds = std::exchange(reductionSeconds_, 0);

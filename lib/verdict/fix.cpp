@@ -123,8 +123,10 @@ private:
                 const auto [a, b] = std::minmax(decisions[first], decisions[second]);
                 for (const std::string_view op : {"==", "<", ">", "!=", "<=", ">="}) {
                     const DesignSet related = relation(a, op, b);
+                    const bool isOrder = op != "==" && op != "!=";
                     const bool readsWell =
-                        op == "==" || op == "!=" || space_.domain(a).size() > 2 || space_.domain(b).size() > 2;
+                        areAlike(a, b) &&
+                        (!isOrder || (!isNamed(a) && (space_.domain(a).size() > 2 || space_.domain(b).size() > 2)));
                     if (readsWell && !namesClash(a, b) && space_.includes(related, holding_) &&
                         !space_.includes(related, failing)) {
                         failing = space_.both(failing, related);
@@ -134,6 +136,19 @@ private:
             }
         }
         return failing;
+    }
+
+    /// Whether its values are names, so that their numbers and their order mean nothing to the reader.
+    bool isNamed(VariableId decision) const {
+        return model_.notation == model::Notation::Fsp &&
+               std::ssize(model_.decisions[decision].valueNames) == space_.domain(decision).size();
+    }
+
+    /// A flag is compared only with a flag, a count with a count, and names with the same names.
+    bool areAlike(VariableId a, VariableId b) const {
+        const auto isFlag = [&](VariableId decision) { return space_.domain(decision) == logic::Interval{0, 1}; };
+        return isNamed(a) || isNamed(b) ? model_.decisions[a].valueNames == model_.decisions[b].valueNames
+                                        : isFlag(a) == isFlag(b);
     }
 
     DesignSet relation(VariableId a, std::string_view op, VariableId b) {
@@ -156,7 +171,7 @@ private:
     Text test(VariableId decision, const ValueSet& values) const {
         const logic::Interval domain = space_.domain(decision);
         const std::string name = nameOf(decision);
-        if (domain == logic::Interval{0, 1}) {
+        if (domain == logic::Interval{0, 1} && !isNamed(decision)) {
             return {values[0].low == 1 ? name : '!' + name};
         }
         const ValueSet others = logic::complement(values, domain);
@@ -165,6 +180,14 @@ private:
             return {fmt::format("{} != {}", name, valueOf(decision, others[0].low))};
         }
         std::vector<Text> ranges;
+        if (isNamed(decision)) {
+            for (const auto& [value, label] : model_.decisions[decision].valueNames) {
+                if (logic::overlap(values, {value, value})) {
+                    ranges.push_back({fmt::format("{} == {}", name, valueOf(decision, value))});
+                }
+            }
+            return join(ranges, orText);
+        }
         for (const logic::Interval& range : values) {
             std::vector<Text> limits;
             if (range.size() == 1) {
@@ -196,7 +219,8 @@ private:
     std::string valueOf(VariableId decision, int value) const {
         const auto& labels = model_.decisions[decision].valueNames;
         const auto label = labels.find(value);
-        const bool usable = label != labels.end() && isWord(label->second) && std::islower(label->second[0]) != 0 &&
+        const bool usable = label != labels.end() && isWord(label->second) &&
+                            (isNamed(decision) || std::islower(label->second[0]) != 0) &&
                             std::ranges::count(model_.decisions, label->second, &model::Decision::name) == 0;
         return usable ? label->second : numeral(value);
     }

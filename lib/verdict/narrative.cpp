@@ -45,7 +45,11 @@ private:
             if (trace_.loopStart == index) {
                 story.loop.emplace();
             }
-            (story.loop ? *story.loop : story.trace).push_back(network_.actions[step.action].label());
+            const Action& action = network_.actions[step.action];
+            (story.loop ? *story.loop : story.trace).push_back(action.nameInRuns());
+            if (action.visibility == Visibility::Internal) {
+                story.hidden.push_back(index);
+            }
             if (index < stepsWithParticipants) {
                 std::vector<std::string>& names = story.participants.emplace_back();
                 for (const ProcessId id : simulator_.participants(step.action)) {
@@ -75,7 +79,8 @@ private:
         story.position = model_.sources.position(task_.property().where);
         if (violation_.ending == Ending::Error) {
             const Process& process = network_.processes[failure_->first];
-            const std::string action = network_.actions[failure_->second->action].label();
+            const std::string action = network_.actions[failure_->second->action].nameInRuns();
+            story.ending = Counterexample::Ending::Error;
             ending = process.role == Role::Property
                          ? fmt::format("the property {} does not allow {} here", process.name, action)
                          : fmt::format("{} takes {} to ERROR", action, process.name);
@@ -83,6 +88,7 @@ private:
             story.position = model_.sources.position(where.file == Location::noFile ? process.where : where);
         } else if (violation_.ending == Ending::Stop) {
             ending = simulator_.finished() ? "the system has finished" : "nothing can move: a deadlock";
+            story.ending = simulator_.finished() ? Counterexample::Ending::Open : Counterexample::Ending::Deadlock;
         }
         std::string consequence;
         if (const Progress::Goal* goal = violation_.goal) {

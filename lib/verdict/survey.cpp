@@ -76,6 +76,7 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
     for (const std::size_t index : order) {
         Checker::Outcome outcome = checker ? checker->run(*properties[index], depth) : Checker::Outcome{unchecked};
         outcome.result.property = properties[index]->name;
+        outcome.result.isPossibility = properties[index]->isPossibility;
         if (!properties[index]->doubt.empty()) {
             withdrawProof(outcome.result, properties[index]->doubt);
         }

@@ -114,11 +114,19 @@ TEST(Builder, ConstraintsMayClash) {
 TEST(Builder, RefusesBadTransitions) {
     EXPECT_THAT(errorOfStep("IDLE", "b", "IDEL"), HasSubstr("did you mean 'IDLE'"));
     EXPECT_THAT(errorOfStep("END", "b", "IDLE"), HasSubstr("can leave END"));
-    for (const char* action : {"", "Big", "a b", "a..b", "a.", "tau"}) {
+    for (const char* action : {"", "Big", "a b", "a..b", "a."}) {
         EXPECT_THAT(errorOfStep("IDLE", action, "IDLE"), HasSubstr("cannot be an action"));
     }
     EXPECT_THAT(errorOfStep("IDLE", "b", "IDLE", "1 && RETRYS"), HasSubstr("guard of b in P at IDLE:1:6: error"));
     EXPECT_THAT(errorOfStep("IDLE", "b", "IDLE", "1 / RETRIES"), HasSubstr("in some designs"));
+}
+
+TEST(Builder, GivesEachProcessItsOwnTau) {
+    ModelBuilder builder("S");
+    builder.decision("D").possible("DONE", "done");
+    builder.process("P", "A").transition("A", "tau", "B", "D").transition("B", "done", "A");
+    builder.process("Q", "A").transition("A", "tau", "STOP");
+    EXPECT_THAT(summary(builder.build()), ElementsAre("deadlock Maybe 1/2", "safety True 2/2", "DONE Maybe 1/2"));
 }
 
 TEST(Builder, RefusesBadDeclarations) {

@@ -27,6 +27,8 @@ std::vector<Flag> checkingFlags() {
     std::vector<Flag> flags{
         {"--property", Kind::Texts, "NAME", "check this and not the default list; repeatable"},
         {"--ltl", Kind::Texts, "FORMULA", "check this formula of fluent LTL, as ltl1, ltl2, ...; repeatable"},
+        {"--possible", Kind::Texts, "GOAL",
+         "ask whether some run does one of these actions or makes this true, as possible1, ...; repeatable"},
         {"--engine", Kind::Text, "", "by default auto", {"auto", "bmc", "induction", "ic3", "explicit"}},
         {"--bound", Kind::Count, "K", "ask only about violations within K steps"},
         {"--encoding", Kind::Text, "", "how states become SAT variables", {"onehot", "binary"}},
@@ -46,6 +48,9 @@ CheckOptions checkOptions(const Invocation& invocation) {
     options.properties = invocation.values("--property");
     for (std::size_t index = 1; index <= invocation.values("--ltl").size(); ++index) {
         options.properties.push_back("ltl" + std::to_string(index));
+    }
+    for (std::size_t index = 1; index <= invocation.values("--possible").size(); ++index) {
+        options.properties.push_back("possible" + std::to_string(index));
     }
     options.engine = chosen<EngineKind>(invocation, "--engine").value_or(options.engine);
     options.bound = invocation.count("--bound");

@@ -67,7 +67,8 @@ std::optional<unsigned> Invocation::count(const std::string& flag) const {
 }
 
 LoadOptions Invocation::loadOptions() const {
-    LoadOptions options{text("--system"), {}, values("--assume"), values("--ltl"), has("--strict")};
+    LoadOptions options{text("--system"),    {}, values("--assume"), values("--ltl"), has("--strict"),
+                        values("--possible")};
     for (const std::string& definition : values("-D")) {
         const std::size_t equals = definition.find('=');
         if (equals == 0 || equals == std::string::npos) {

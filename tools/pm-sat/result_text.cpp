@@ -41,7 +41,8 @@ std::string block(const std::vector<std::string>& lines, bool complete = true) {
     return text;
 }
 
-std::string numbered(const std::vector<std::string>& actions, std::size_t first) {
+std::string numbered(const std::vector<std::string>& actions, std::size_t first,
+                     const std::vector<std::size_t>& hidden) {
     std::string text;
     for (std::size_t index = 0; index < actions.size(); ++index) {
         if (actions.size() > mostSteps && index == mostSteps / 3) {
@@ -49,9 +50,15 @@ std::string numbered(const std::vector<std::string>& actions, std::size_t first)
             text += fmt::format("         ... {} more steps, which --json lists\n", skipped);
             index += skipped;
         }
-        text += fmt::format("    {:>3}. {}\n", first + index, actions[index]);
+        const bool isHidden = std::ranges::binary_search(hidden, first + index - 1);
+        text += fmt::format("    {:>3}. {}{}\n", first + index, actions[index], isHidden ? " (hidden)" : "");
     }
     return text;
+}
+
+std::string stepsOf(const Counterexample& run) {
+    return numbered(run.trace, 1, run.hidden) +
+           (run.loop ? "    and again for ever:\n" + numbered(*run.loop, run.trace.size() + 1, run.hidden) : "");
 }
 
 std::string describe(const StuckProcess& process, bool isArchface) {
@@ -150,7 +157,7 @@ std::string ResultWriter::write(const Result& result, const std::string& designs
     if (result.counterexample) {
         text += counterexample(result);
     }
-    return text + advice(result);
+    return text + example(result) + advice(result);
 }
 
 std::string ResultWriter::verdictLine(const Result& result, const std::string& designs) const {
@@ -191,9 +198,13 @@ std::string ResultWriter::explanation(const Explanation& why) const {
         for (const std::string& name : why.dependsOn) {
             if (const auto values = pattern.find(name); values != pattern.end()) {
                 const std::vector<int>& list = values->second;
-                const bool isRange = list.size() > 2 && std::size_t(list.back() - list.front()) + 1 == list.size();
+                std::vector<std::string> spelt;
+                std::ranges::transform(list, std::back_inserter(spelt),
+                                       [&](int value) { return valueOf(name, value); });
+                const bool isRange = list.size() > 2 && (isArchface_ || decision(name).meanings.empty()) &&
+                                     std::size_t(list.back() - list.front()) + 1 == list.size();
                 tests.push_back(isRange ? fmt::format("{} = {}..{}", name, list.front(), list.back())
-                                        : fmt::format("{} = {}", name, fmt::join(list, " or ")));
+                                        : fmt::format("{} = {}", name, fmt::join(spelt, " or ")));
             }
         }
         lines.push_back(listed(tests));
@@ -224,7 +235,9 @@ std::string ResultWriter::table(const Explanation& why) const {
 std::string ResultWriter::settings(const Design& design, const Result& result) const {
     const bool onlyDeciding = result.explanation && result.verdict == Verdict::Maybe;
     std::vector<std::string> values;
-    const auto add = [&](const std::string& name) { values.push_back(fmt::format("{} = {}", name, design.at(name))); };
+    const auto add = [&](const std::string& name) {
+        values.push_back(fmt::format("{} = {}", name, valueOf(name, design.at(name))));
+    };
     if (onlyDeciding) {
         std::ranges::for_each(result.explanation->dependsOn, add);
     } else {
@@ -242,10 +255,7 @@ std::string ResultWriter::settings(const Design& design, const Result& result) c
 std::string ResultWriter::counterexample(const Result& result) {
     const Counterexample& run = *result.counterexample;
     const std::string design = run.design.empty() ? "" : ", with " + settings(run.design, result);
-    std::string steps = numbered(run.trace, 1);
-    if (run.loop) {
-        steps += "    and again for ever:\n" + numbered(*run.loop, run.trace.size() + 1);
-    }
+    const std::string steps = stepsOf(run);
     std::vector<std::string> stuck;
     for (const StuckProcess& process : run.stuck) {
         if (!process.isProtocol) {
@@ -261,6 +271,21 @@ std::string ResultWriter::counterexample(const Result& result) {
         return fmt::format("  After the run shown for {}, {}.\n", earlier->second, run.problem);
     }
     return fmt::format("  A run that fails{}:\n{}  Then {}{}", design, steps, problem, block(stuck));
+}
+
+std::string ResultWriter::valueOf(const std::string& name, int value) const {
+    const std::map<int, std::string>& names = decision(name).meanings;
+    return !isArchface_ && names.contains(value) ? names.at(value) : std::to_string(value);
+}
+
+std::string ResultWriter::example(const Result& result) const {
+    if (!result.example) {
+        return "";
+    }
+    const Counterexample& run = *result.example;
+    const std::string design = run.design.empty() ? "" : ", with " + settings(run.design, result);
+    return run.trace.empty() ? fmt::format("  It is so from the start{}.\n", design)
+                             : fmt::format("  A run in which it happens{}:\n{}", design, stepsOf(run));
 }
 
 std::string ResultWriter::advice(const Result& result) const {

@@ -32,8 +32,11 @@ private:
     std::string explanation(const partialmodel::Explanation& why) const;
     std::string table(const partialmodel::Explanation& why) const;
     std::string counterexample(const partialmodel::Result& result);
+    std::string example(const partialmodel::Result& result) const;
     std::string advice(const partialmodel::Result& result) const;
     std::string settings(const partialmodel::Design& design, const partialmodel::Result& result) const;
+    /// A number, or in FSP the value's name.
+    std::string valueOf(const std::string& name, int value) const;
     const partialmodel::Decision& decision(const std::string& name) const { return decisions_[numbers_.at(name)]; }
 
     bool explains_;

@@ -58,7 +58,7 @@ public:
         const std::string obstacle = obstacleTo(certifiable);
         try {
             budget_.report([&] { return "certifying " + result_.property; });
-            if (result_.counterexample && !subject_.network.hasVariables()) {
+            if (result_.counterexample && !property_.isPossibility && !subject_.network.hasVariables()) {
                 addTraces(subject_, engine::Task(subject_.network, property_, options_),
                           subject_.design(stored(result_.counterexample->design)),
                           proof_.counterexample ? &*proof_.counterexample : nullptr,
@@ -96,6 +96,9 @@ private:
         }
         if (subject_.network.hasVariables()) {
             return "certificates do not cover processes with variables";
+        }
+        if (property_.isPossibility) {
+            return "certificates do not cover 'possible'";
         }
         if (!certifiable) {
             return property_.as<model::Progress>() != nullptr ? "certificates do not cover progress"

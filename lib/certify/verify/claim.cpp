@@ -33,7 +33,7 @@ bool fitsVerdict(const Claim& claim, bool certifiable) {
 
 std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim, const Budget& budget) {
     const model::Property& property = subject.property(claim.property);
-    if (!fitsVerdict(claim, isCertifiable(property))) {
+    if (!fitsVerdict(claim, isCertifiable(property)) || (property.isPossibility && !claim.traces.empty())) {
         throw Refusal("the evidence does not fit the verdict " + toString(claim.verdict));
     }
     if (subject.network.hasVariables() && (claim.missing.empty() || claim.invariant || !claim.traces.empty())) {

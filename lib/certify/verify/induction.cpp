@@ -280,7 +280,8 @@ private:
 
 bool isCertifiable(const Property& property) {
     const auto* temporal = property.as<Temporal>();
-    return temporal != nullptr ? Monitor(*temporal).isSafety() : property.as<Progress>() == nullptr;
+    return !property.isPossibility &&
+           (temporal != nullptr ? Monitor(*temporal).isSafety() : property.as<Progress>() == nullptr);
 }
 
 std::vector<Obligation> inductionObligations(const Subject& subject, const Property& property,

@@ -30,6 +30,10 @@ std::string_view keywordOf(const syntax::AssertDefinition& /*assertion*/) {
     return "assert";
 }
 
+std::string_view keywordOf(const syntax::PossibleDefinition& /*possible*/) {
+    return "possible";
+}
+
 template <class Phrase>
 void appendUnion(const Inputs& inputs, const ArchfaceFrame& frame, std::vector<const Phrase*> System::*list,
                  Draft& draft) {
@@ -57,6 +61,12 @@ ArchfaceFrame::ArchfaceFrame(const Inputs& inputs) : inputs_(inputs) {
     for (std::size_t input = 0; input < inputs.size(); ++input) {
         const Model::Data& data = inputs[input].data;
         lowerings_.emplace_back(data.model.sources, data.fileCount, data.options, inputs.budget());
+        for (const archface::Architecture::Instance& instance : lowerings_.back().architecture.instances) {
+            if (instance.name.ends_with(']')) {
+                throw InputError(
+                    fmt::format("models with arrays cannot be merged, and {} is an element of one", instance.name));
+            }
+        }
         addComponents(input);
     }
 }
@@ -171,6 +181,7 @@ Draft ArchfaceFrame::around(std::vector<Definition> definitions) const {
     draft.text += fmt::format("  {}\n", fmt::join(lines, "\n  "));
     appendUnion(inputs_, *this, &System::fluents, draft);
     appendUnion(inputs_, *this, &System::asserts, draft);
+    appendUnion(inputs_, *this, &System::possibles, draft);
     draft.text += "}\n";
     return draft;
 }

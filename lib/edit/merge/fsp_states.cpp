@@ -117,11 +117,12 @@ bool declares(const FspDeclarations::Group& group) {
 Draft mergeFspStates(Inputs& inputs) {
     Draft draft{inputs.legend() + exporting::writeExactFsp(mergeNetworks(inputs), inputs.budget()), {}};
     const FspDeclarations declarations(inputs);
-    if (std::ranges::any_of(declarations.groups(), declares<syntax::AssertDefinition, fsp::ProgressDefinition>)) {
+    if (std::ranges::any_of(declarations.groups(),
+                            declares<syntax::AssertDefinition, syntax::PossibleDefinition, fsp::ProgressDefinition>)) {
         draft.text += '\n';
         for (const FspDeclarations::Group& group : declarations.groups()) {
             if (declares<syntax::Constant, syntax::RangeDefinition, syntax::SetDefinition, syntax::FluentDefinition,
-                         syntax::AssertDefinition, fsp::ProgressDefinition>(group)) {
+                         syntax::AssertDefinition, syntax::PossibleDefinition, fsp::ProgressDefinition>(group)) {
                 draft.text += inputs.firstOf(group, draft.warnings) + '\n';
             }
         }

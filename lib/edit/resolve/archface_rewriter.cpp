@@ -150,6 +150,12 @@ public:
         for (const syntax::AssertDefinition* assertion : lowering_.system.asserts) {
             simplifier.rewrite(assertion->formula, edits);
         }
+        for (const syntax::PossibleDefinition* possible : lowering_.system.possibles) {
+            simplifier.rewrite(possible->goal, edits);
+        }
+        for (const syntax::CostDefinition* cost : lowering_.system.costs) {
+            simplifier.rewrite(*cost, edits);
+        }
     }
 
     void require(const std::string& condition, TextEdits& edits) const override {

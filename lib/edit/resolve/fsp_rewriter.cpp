@@ -155,6 +155,10 @@ public:
                 ofRequirements.rewriteRequirement(requirement->condition, declaration.span, edits);
             } else if (const auto* fluent = std::get_if<syntax::FluentDefinition>(&declaration.what)) {
                 simplifier.rewrite(*fluent, edits);
+            } else if (const auto* cost = std::get_if<syntax::CostDefinition>(&declaration.what)) {
+                simplifier.rewrite(*cost, edits);
+            } else if (const auto* possible = std::get_if<syntax::PossibleDefinition>(&declaration.what)) {
+                simplifier.rewrite(possible->goal, edits);
             } else if (const syntax::AssertDefinition* assertion = formulaOf(declaration)) {
                 simplifier.hide(assertion->parameters);
                 simplifier.rewrite(assertion->formula, edits);

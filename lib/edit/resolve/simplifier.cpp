@@ -81,7 +81,7 @@ struct Simplifier::Semantics {
 
     Known name(const Expression& name, syntax::Comparand comparand) const {
         owner.budget_.tick(10);
-        if (comparand.name != nullptr && owner.decisionsOf(*comparand.name).size() == 1) {
+        if (comparand.name != nullptr && !owner.decisionsOf(*comparand.name).empty()) {
             for (const auto& [value, text] : owner.model_.decisions[owner.decisionsOf(*comparand.name)[0]].valueNames) {
                 if (text == name.name) {
                     return {value};
@@ -100,6 +100,11 @@ struct Simplifier::Semantics {
     }
 
     static Known ofLabel(const Expression& /*expression*/) { return {}; }
+
+    Known sum(const Expression& expression) const {
+        const Known each = owner.evaluate(expression.operands[0]);
+        return {std::nullopt, each.hasFixed, each.hasOpen};
+    }
 
     static Known binary(const Known& left, Operator op, const Known& right, Span /*where*/) {
         Known result{std::nullopt, left.hasFixed || right.hasFixed, left.hasOpen || right.hasOpen};
@@ -139,16 +144,32 @@ void Simplifier::rewrite(const Expression& expression, bool asCondition, TextEdi
     for (std::size_t at = 0; isLogical(expression) && at < neutral.size(); ++at) {
         neutral[at] = evaluate(expression.operands[at]).is(expression.operands[1].joinedBy == Operator::And);
     }
+    if (expression.kind == Kind::Implies || expression.kind == Kind::Iff) {
+        neutral[0] = evaluate(expression.operands[0]).is(true);
+        neutral[1] = expression.kind == Kind::Iff && evaluate(expression.operands[1]).is(true);
+    }
     // Alone, an operand of `&&` would stand for its own value, and not for 0 or 1.
     if (!asCondition && std::count(neutral.begin(), neutral.end(), false) < 2) {
         neutral.assign(neutral.size(), false);
     }
     edits.eraseItems(spansOf(expression.operands), neutral);
     for (std::size_t at = 0; at < neutral.size(); ++at) {
-        if (!neutral[at]) {
+        if (const std::optional<int> value = valueNamed(expression, at)) {
+            edits.replace(expression.operands[at].span, std::to_string(*value));
+        } else if (!neutral[at]) {
             rewrite(expression.operands[at], isLogical(expression), edits);
         }
     }
+}
+
+/// In `MODE[i] == Shed`, the value's name means nothing once the decision is gone.
+std::optional<int> Simplifier::valueNamed(const Expression& comparison, std::size_t at) const {
+    if (comparison.kind != Kind::Chain || at > 1 || !syntax::isComparison(comparison.operands[1].joinedBy) ||
+        comparison.operands[at].kind != Kind::Name || !decisionsOf(comparison.operands[at]).empty()) {
+        return std::nullopt;
+    }
+    const Expression& other = comparison.operands[1 - at];
+    return evaluate(other).hasFixed ? Semantics{*this}.name(comparison.operands[at], {&other}).value : std::nullopt;
 }
 
 /// For `LEFT[i]`, an expression such as `(i == 0 || i == 2)`.

@@ -32,6 +32,7 @@ public:
     }
     /// Erases a constraint of which nothing is left open, for it then holds.
     void rewriteRequirement(const syntax::Expression& condition, Span whole, TextEdits& edits) const;
+    void rewrite(const syntax::CostDefinition& cost, TextEdits& edits) const { rewrite(cost.amount, false, edits); }
     void rewrite(const syntax::Ltl& formula, TextEdits& edits) const;
     void rewrite(const syntax::FluentDefinition& fluent, TextEdits& edits) const;
 
@@ -41,6 +42,7 @@ private:
     /// The decisions that a name may stand for: several if it has an index that is not a number.
     std::span<const logic::VariableId> decisionsOf(const syntax::Expression& name) const;
     void rewrite(const syntax::Expression& expression, bool asCondition, TextEdits& edits) const;
+    std::optional<int> valueNamed(const syntax::Expression& comparison, std::size_t at) const;
     std::string tableOf(const syntax::Expression& name, const Scanner& scanner) const;
 
     const model::PartialModel& model_;

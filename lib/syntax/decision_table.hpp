@@ -1,16 +1,15 @@
 #pragma once
 
-#include "fsp/tree.hpp"
 #include "syntax/conditions.hpp"
 
-namespace partialmodel::fsp {
+namespace partialmodel::syntax {
 
 inline constexpr std::size_t maxDecisions = 1'000'000;
 
 /// Adds the decisions that a model declares.
 class DecisionTable {
 public:
-    DecisionTable(syntax::Evaluator& evaluator, syntax::Conditions& conditions)
+    DecisionTable(Evaluator& evaluator, Conditions& conditions)
         : evaluator_(evaluator), conditions_(conditions), indices_(evaluator.model().decisions.size()) {}
 
     void declare(const DecisionDefinition& definition);
@@ -22,11 +21,12 @@ public:
     std::vector<logic::VariableId> order() const;
 
 private:
-    void add(const DecisionDefinition& definition, const syntax::Scope& scope, std::vector<syntax::Value>& indices);
+    void add(const DecisionDefinition& definition, const Scope& scope, std::vector<Value>& indices);
+    std::map<int, std::string> namesOfValues(const DecisionDefinition& definition) const;
 
-    syntax::Evaluator& evaluator_;
-    syntax::Conditions& conditions_;
-    std::vector<std::vector<syntax::Value>> indices_;
+    Evaluator& evaluator_;
+    Conditions& conditions_;
+    std::vector<std::vector<Value>> indices_;
 };
 
-} // namespace partialmodel::fsp
+} // namespace partialmodel::syntax
