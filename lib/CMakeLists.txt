@@ -2,7 +2,7 @@ partialmodel_add_library(partialmodel partialmodel)
 # The layers, each of which uses only those before it.
 partialmodel_add_sources(partialmodel support logic constraints counting model features lts ltl syntax archface fsp encode engine
                          engine/bmc engine/explicit engine/ic3 engine/induction engine/invariants engine/portfolio engine/walk
-                         verdict api)
+                         verdict session api)
 target_link_libraries(partialmodel PRIVATE cryptominisat5 $<BUILD_INTERFACE:${CADICAL_LIBRARY}>
                       $<INSTALL_INTERFACE:cadical> PUBLIC Threads::Threads)
 target_include_directories(partialmodel SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})

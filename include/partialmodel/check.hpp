@@ -123,7 +123,21 @@ struct Result {
     /// For a `possible` property, a run of the witness in which it happens. Its counterexample has no steps.
     std::optional<Counterexample> example;
     bool isPossibility = false;
+    /// With `CheckOptions::counterexamples`, runs that fail for other reasons than the counterexample does.
+    std::vector<Counterexample> otherCounterexamples;
 };
+
+/// The verdict on all the properties together: a design holds if each of them holds in it.
+struct Overall {
+    Result result;
+    /// The property that its counterexample violates.
+    std::string violated;
+    /// For a False, properties that no design meets together, with none to spare.
+    std::vector<std::string> conflict;
+};
+
+/// The designs that hold, in a form that outlasts the model. Only `toJson` and `Baseline` can read it.
+struct StoredSets;
 
 struct Results {
     /// The number of designs, in decimal. Empty if they were not counted in time.
@@ -133,6 +147,10 @@ struct Results {
     std::vector<Diagnostic> clash;
     /// Why `designs` or some `holdsIn` is empty.
     std::string uncounted;
+    /// Absent only if there is no property.
+    std::optional<Overall> overall;
+    /// From `explain`, unless the model is a large feature model.
+    std::shared_ptr<const StoredSets> sets;
 };
 
 /// Receives each result as soon as it is known, with the number of designs. A large design space is counted after the

@@ -13,7 +13,7 @@
 namespace partialmodel {
 
 struct ResolveOptions {
-    /// Properties that are to become True, by the constraint that `explain` gives as their `fix`.
+    /// Properties that are to become True, by the constraint that `explain` gives as their joint `fix`.
     std::vector<std::string> toHold;
     Fairness fairness = Fairness::Choice;
 };
@@ -28,6 +28,8 @@ struct Resolution {
     /// A property of `toHold` that is False or Unknown. If there is one, the other fields are empty.
     std::optional<Result> obstacle;
     std::vector<Diagnostic> diagnostics;
+    /// If the obstacle is that no design meets several of them together, those.
+    std::vector<std::string> conflict;
 };
 
 /// Rewrites the source so that it has exactly the designs that the model has under its assumptions. A decision that has

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <partialmodel/check.hpp>
+#include <partialmodel/choose.hpp>
 
 namespace partialmodel {
 
@@ -13,9 +13,13 @@ struct JsonOptions {
     bool explained = false;
     /// Adds what it takes to draw the results, and cuts each run to the steps that have participants.
     bool forDrawing = false;
+    /// Adds `counterexamples`, a list of all the runs of a result.
+    bool listsRuns = false;
 };
 
 /// One object, whose first member is `"schema": 1`, without a line end after it.
 std::string toJson(const Model& model, const Results& results, const JsonOptions& options = {});
+/// The same for what `pm-sat choose --json` prints.
+std::string toJson(const Model& model, const Choices& choices);
 
 } // namespace partialmodel

@@ -43,6 +43,11 @@ struct CheckOptions {
     std::optional<std::chrono::milliseconds> countAllowance;
     /// Whether results keep their proofs' invariants, which spares `certify` a second proof.
     bool keepEvidence = false;
+    /// Whether the search for a design that meets all the properties goes on until it is settled. Otherwise it stops
+    /// after a time in proportion to that of the check.
+    bool together = false;
+    /// How many runs are wanted for a property that fails, each for another reason.
+    unsigned counterexamples = 1;
 };
 
 } // namespace partialmodel

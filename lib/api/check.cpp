@@ -1,5 +1,5 @@
 #include "api/model_data.hpp"
-#include "verdict/survey.hpp"
+#include "session/whole_survey.hpp"
 
 #include <array>
 
@@ -14,12 +14,12 @@ std::string toString(Satisfiable answer) {
 }
 
 Results check(const Model& model, const CheckOptions& options, const Control& control, const ResultListener& listener) {
-    return survey(model.data().model, options, control, listener, verdict::Depth::Table).results;
+    return session::surveyWhole(model.data().model, options, control, listener, verdict::Depth::Table).results;
 }
 
 Results explain(const Model& model, const CheckOptions& options, const Control& control,
                 const ResultListener& listener) {
-    return survey(model.data().model, options, control, listener, verdict::Depth::Exact).results;
+    return session::surveyWhole(model.data().model, options, control, listener, verdict::Depth::Exact).results;
 }
 
 } // namespace partialmodel

@@ -1,4 +1,5 @@
 #include "api/model_data.hpp"
+#include "archface/arrays.hpp"
 #include "constraints/design_solver.hpp"
 #include "constraints/reasons.hpp"
 #include "model/designs.hpp"
@@ -14,7 +15,8 @@ namespace partialmodel {
 namespace {
 
 /// Names a value after the first call whose guard asks for just that value.
-void addCalls(const model::Network& network, std::vector<Decision>& decisions) {
+void addCalls(const model::PartialModel& model, std::vector<Decision>& decisions) {
+    const model::Network& network = model.network;
     for (const model::Process& process : network.processes) {
         for (const model::Transition& transition : process.transitions) {
             const model::Action& action = network.actions[transition.action];
@@ -26,8 +28,10 @@ void addCalls(const model::Network& network, std::vector<Decision>& decisions) {
             const logic::ValueSet values = transition.guard.negated()
                                                ? logic::complement({atom.values}, {decision.lowest, decision.highest})
                                                : logic::ValueSet{atom.values};
-            if (values.size() == 1 && values[0].size() == 1 && values[0].low > 0) {
-                const std::size_t thread = action.name.starts_with(process.name + '.') ? process.name.size() + 1 : 0;
+            if (values.size() == 1 && values[0].size() == 1 && values[0].low > 0 &&
+                !model.decisions[atom.variable].isDeclared) {
+                const std::string prefix = archface::asLabel(process.name) + '.';
+                const std::size_t thread = action.name.starts_with(prefix) ? prefix.size() : 0;
                 decision.meanings.emplace(values[0].low, action.name.substr(thread) + " ...");
             }
         }
@@ -56,7 +60,7 @@ std::vector<Decision> listDecisions(const Model& model) {
     }
     // An Archface-U branch has only a number, while an FSP decision is the user's own name for something.
     if (inner.notation == Notation::Archface) {
-        addCalls(inner.network, decisions);
+        addCalls(inner, decisions);
     }
     return decisions;
 }

@@ -1,9 +1,12 @@
+#include "session/stored_sets.hpp"
+
 #include <partialmodel/json.hpp>
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace partialmodel {
 namespace {
@@ -84,7 +87,7 @@ void addExplanation(Json& json, const std::optional<Explanation>& why, const Jso
     }
 }
 
-Json jsonOf(const Result& result, const JsonOptions& options) {
+Json jsonOf(const Result& result, const JsonOptions& options, const Json& more = Json::object()) {
     const Statistics& statistics = result.statistics;
     Json json{{"property", result.property},
               {"verdict", toString(result.verdict)},
@@ -94,6 +97,7 @@ Json jsonOf(const Result& result, const JsonOptions& options) {
               {"assumes_fairness", result.assumesFairness},
               {"table", {{"holds", toString(result.holds)}, {"fails", toString(result.fails)}}},
               {"witness", result.witness ? Json{{"design", jsonOf(*result.witness)}} : Json()}};
+    json.update(more);
     if (result.isPossibility) {
         json["possibility"] = true;
         json["witness"] = result.example && result.witness ? jsonOf(*result.example, options) : Json();
@@ -108,11 +112,55 @@ Json jsonOf(const Result& result, const JsonOptions& options) {
                      {"rounds", statistics.rounds},
                      {"seconds", statistics.seconds},
                      {"reduction_seconds", statistics.reductionSeconds}};
+    if (options.listsRuns || !result.otherCounterexamples.empty()) {
+        Json& runs = json["counterexamples"] = Json::array();
+        if (result.counterexample) {
+            runs.push_back(jsonOf(*result.counterexample, options));
+        }
+        for (const Counterexample& run : result.otherCounterexamples) {
+            runs.push_back(jsonOf(run, options));
+        }
+    }
     json["counterexample"] = result.counterexample ? jsonOf(*result.counterexample, options) : Json();
     return json;
 }
 
+Json jsonOf(const StoredSets& sets) {
+    Json json{{"decisions", Json::array()}, {"nodes", sets.nodes}, {"holding", Json::array()}};
+    for (const StoredSets::Variable& decision : sets.decisions) {
+        json["decisions"].push_back(Json::array({decision.name, decision.values.low, decision.values.high}));
+    }
+    for (const std::optional<int>& root : sets.holding) {
+        json["holding"].push_back(orNull(root));
+    }
+    return json;
+}
+
+Json listOrNull(const std::vector<std::string>& names) {
+    return names.empty() ? Json() : Json(names);
+}
+
 } // namespace
+
+std::string toJson(const Model& model, const Choices& choices) {
+    Json json{{"schema", 1},
+              {"system", model.system()},
+              {"properties", choices.properties},
+              {"optimal", choices.optimal},
+              {"proved", choices.proved},
+              {"reason", orNull(choices.reason)},
+              {"conflict", listOrNull(choices.conflict)},
+              {"choices", Json::array()}};
+    for (const Choice& choice : choices.choices) {
+        const bool isWhole = choice.cost == std::round(choice.cost);
+        json["choices"].push_back({{"design", jsonOf(choice.design)},
+                                   {"cost", isWhole ? Json(std::llround(choice.cost)) : Json(choice.cost)}});
+        if (!choice.changed.empty()) {
+            json["choices"].back()["changed"] = choice.changed;
+        }
+    }
+    return json.dump(1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string toJson(const Model& model, const Results& results, const JsonOptions& options) {
     Json json{{"schema", 1},
@@ -132,7 +180,17 @@ std::string toJson(const Model& model, const Results& results, const JsonOptions
                              {"message", constraint.message}});
         }
     }
-    Json& list = json["results"] = Json::array();
+    // An object copies its members when it grows, so the large ones get their places first.
+    json["results"] = Json::array();
+    json["overall"] = nullptr;
+    if (results.sets && options.explained && !options.forDrawing) {
+        json["sets"] = jsonOf(*results.sets);
+    }
+    if (const std::optional<Overall>& overall = results.overall) {
+        const Json joint{{"conflict", listOrNull(overall->conflict)}, {"violated", orNull(overall->violated)}};
+        json["overall"] = jsonOf(overall->result, options, joint);
+    }
+    Json& list = json["results"];
     for (const Result& result : results.results) {
         list.push_back(jsonOf(result, options));
     }

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <algorithm>
 
 namespace partialmodel::exporting {
 namespace {
@@ -44,7 +44,7 @@ DotWriter::DotWriter(const model::PartialModel& model, model::Designs& designs)
 
 std::string DotWriter::process(model::ProcessId id, const ClassOf& classOf) {
     return fmt::format("digraph {} {{\n{}{}}}\n", quote(model_.network.processes[id].name), settings,
-                       body(id, classOf));
+                       body(id, classOf, true));
 }
 
 std::string DotWriter::network() {
@@ -55,7 +55,7 @@ std::string DotWriter::network() {
                                  : process.role == model::Role::Protocol ? "protocol "
                                                                          : "property ";
         text += fmt::format("  subgraph cluster_{} {{\n    label={};\n    color=gray;\n{}  }}\n", id,
-                            quote(role + process.name), body(id, {}));
+                            quote(role + process.name), body(id, {}, false));
     }
     return text + "}\n";
 }
@@ -80,7 +80,7 @@ std::string DotWriter::guardLine(logic::Formula guard, DesignSet given, std::str
     return fmt::format("\n{} {}", word, text);
 }
 
-std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
+std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf, bool spreadsLoops) {
     const model::Process& process = model_.network.processes[id];
     const Presence presence(process, scope_);
     const Budget& budget = scope_.space().budget();
@@ -111,15 +111,31 @@ std::string DotWriter::body(model::ProcessId id, const ClassOf& classOf) {
                   presence.starts[at]);
         }
     }
+    // Graphviz draws the loops of one state through each other's labels. So each gets a node for its label.
+    std::size_t loops = 0;
+    const auto loop = [&](model::StateId state, const std::string& label, DesignSet designs) {
+        budget.tick(50 + label.size());
+        const std::string stop = fmt::format("p{}_loop{}", id, ++loops);
+        text += fmt::format("    {0} [shape=plaintext, fontsize=10, label={1}{3}];\n    {2} -> {0} "
+                            "[arrowhead=none{3}];\n    {0} -> {2} [label=\"\"{3}];\n",
+                            stop, quote(label), node(state), look(designs, classOf));
+    };
     DesignSet failing = noDesigns;
     for (model::StateId state = 0; state < process.states.size(); ++state) {
-        for (const Bundle& bundle : presence.bundles(process, state, budget)) {
+        const std::vector<Bundle> bundles = presence.bundles(process, state, budget);
+        const auto ownLoops = std::ranges::count(bundles, state, &Bundle::to);
+        for (const Bundle& bundle : bundles) {
+            const bool isSpread =
+                spreadsLoops && bundle.to == state && (ownLoops > 1 || bundle.actions.size() > mostActionsOnArrow);
             const std::string guard = guardLine(bundle.guard, presence.states[state], "when");
             std::string label;
             for (std::size_t at = 0; at < bundle.actions.size(); ++at) {
                 label += (label.empty() ? "" : "\n") + model_.network.actions[bundle.actions[at]].label();
                 if (at + 1 == bundle.actions.size() || (at + 1) % mostActionsOnArrow == 0) {
-                    arrow(node(state), bundle.to, std::exchange(label, "") + guard, bundle.designs);
+                    label += guard;
+                    isSpread ? loop(state, label, bundle.designs)
+                             : arrow(node(state), bundle.to, label, bundle.designs);
+                    label.clear();
                 }
             }
             failing = bundle.to == model::errorState ? scope_.space().either(failing, bundle.designs) : failing;

@@ -25,7 +25,7 @@ public:
     std::string network();
 
 private:
-    std::string body(model::ProcessId id, const ClassOf& classOf);
+    std::string body(model::ProcessId id, const ClassOf& classOf, bool spreadsLoops);
     std::string look(logic::DesignSet designs, const ClassOf& classOf);
     std::string guardLine(logic::Formula guard, logic::DesignSet given, std::string_view word);
 

@@ -109,7 +109,9 @@ std::string declareDecisions(const FspContext& context, logic::DesignSpace& spac
         if (term.weight != std::round(term.weight) || std::abs(term.weight) > std::numeric_limits<int>::max()) {
             throw InputError(fmt::format("the cost has the weight {}, and FSP has only 32-bit integers", term.weight));
         }
-        text += fmt::format("cost ({} * ({}))\n", static_cast<int>(term.weight), unconstrained.text(term.when));
+        text += term.weight == 0
+                    ? ""
+                    : fmt::format("cost ({} * ({}))\n", static_cast<int>(term.weight), unconstrained.text(term.when));
     }
     return text;
 }

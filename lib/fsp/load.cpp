@@ -3,6 +3,7 @@
 #include "features/files.hpp"
 #include "fsp/aut.hpp"
 
+#include "features/attributes.hpp"
 #include "fsp/definitions.hpp"
 #include "fsp/no_behaviour.hpp"
 #include "fsp/parse.hpp"
@@ -111,6 +112,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     bool hasMaybe = false;
     const std::vector<Declaration> declarations = parse(model.sources, model.diagnostics, budget, &hasMaybe);
     const features::Forest forest = features::read(model, budget);
+    model.attributes = features::numericAttributes(forest, model.network.formulas);
     MaybeTransitions maybes = hasMaybe ? findMaybes(model, declarations, options, budget) : MaybeTransitions();
     forEach<Import>(declarations,
                     [&](const Import& import) { model.sources.imports.push_back(pathOf(import, model.sources)); });

@@ -24,6 +24,8 @@ struct Decision {
     Location where;
     /// Whether a UVL or DIMACS file declares it. Its name can then be any text.
     bool isFeature = false;
+    /// Whether a `decision` line declares it, so that its values are the user's own numbers.
+    bool isDeclared = false;
 };
 
 struct Constraint {

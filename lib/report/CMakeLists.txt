@@ -15,6 +15,7 @@ endfunction()
 
 partialmodel_read_page(BODY body.html)
 partialmodel_read_page(STYLE style.css)
-partialmodel_read_page(SCRIPT dom.js data.js designs.js decisions.js sequence.js results.js processes.js main.js)
+partialmodel_read_page(SCRIPT dom.js data.js designs.js cheapest.js choices.js decisions.js sequence.js run.js advice.js
+                       results.js together.js processes.js main.js)
 configure_file(assets.hpp.in report_assets.hpp @ONLY)
 target_include_directories(partialmodel_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

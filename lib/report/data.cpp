@@ -1,6 +1,7 @@
 #include "report/data.hpp"
 
 #include "api/model_data.hpp"
+#include "verdict/explanation.hpp"
 
 #include <partialmodel/decisions.hpp>
 #include <partialmodel/json.hpp>
@@ -50,6 +51,8 @@ Json describeDecisions(const Model& model, const Selection& selection, const Dia
             meanings[std::to_string(value)] = meaning;
         }
         list.push_back({{"name", decision.name},
+                        {"spelt", verdict::spell(model.data().model, id)},
+                        {"named", model.notation() == Notation::Fsp && !decision.meanings.empty()},
                         {"low", decision.lowest},
                         {"high", decision.highest},
                         {"meanings", std::move(meanings)},
@@ -63,21 +66,63 @@ Json describeDecisions(const Model& model, const Selection& selection, const Dia
     return list;
 }
 
+Json nodeList(const std::vector<std::optional<int>>& nodes) {
+    Json list = Json::array();
+    for (const std::optional<int>& node : nodes) {
+        list.push_back(node ? Json(*node) : Json());
+    }
+    return list;
+}
+
+Json describePrices(const Roots& roots) {
+    Json combined = Json::array();
+    for (std::size_t at = 0; at < roots.combined.size(); ++at) {
+        combined.push_back({roots.combined[at], roots.prices->combined[at].second});
+    }
+    return {{"declared", roots.hasCost},
+            {"scale", roots.prices->scale},
+            {"constant", roots.prices->constant},
+            {"ofValues", roots.prices->ofValues},
+            {"combined", std::move(combined)}};
+}
+
+Json describeComparison(const BaselineComparison& comparison) {
+    Json json{{"regressions", Json::array()}, {"notes", Json::array()}};
+    for (const Regression& regression : comparison.regressions) {
+        json["regressions"].push_back({{"property", regression.property},
+                                       {"before", regression.before},
+                                       {"now", regression.now},
+                                       {"lost", regression.lost},
+                                       {"design", regression.design ? Json(*regression.design) : Json()}});
+    }
+    for (const Diagnostic& diagnostic : comparison.diagnostics) {
+        json["notes"].push_back(diagnostic.message);
+    }
+    return json;
+}
+
 } // namespace
 
-std::string describe(const Model& model, const Results& results, const Selection& selection, const Diagram* diagram,
+std::string describe(const Model& model, const Report& report, const Selection& selection, const Diagram* diagram,
                      const Roots& roots, const Gallery& gallery) {
     const model::PartialModel& inner = model.data().model;
+    const Results& results = report.results;
     Json json{{"archface", inner.notation == Notation::Archface},
               {"decisions", describeDecisions(model, selection, diagram)},
               {"selection", selection.note},
               {"diagram", nullptr},
+              {"failing", nodeList(roots.failing)},
+              {"runs", nodeList(roots.runs)},
+              {"prices", roots.prices ? describePrices(roots) : Json()},
+              {"cheapest",
+               roots.cheapest ? Json{{"design", roots.cheapest->design}, {"cost", roots.cheapest->cost}} : Json()},
+              {"baseline", report.comparison ? describeComparison(*report.comparison) : Json()},
               {"undrawn", gallery.undrawn}};
     if (diagram != nullptr) {
         json["diagram"] = {
             {"nodes", describeNodes(*diagram, selection)}, {"all", roots.all}, {"counted", roots.counted}};
     }
-    for (const char* list : {"files", "clash", "diagnostics", "failing", "pictures"}) {
+    for (const char* list : {"files", "clash", "diagnostics", "pictures"}) {
         json[list] = Json::array();
     }
     for (model::FileId file = 0; file < model.data().fileCount; ++file) {
@@ -87,7 +132,7 @@ std::string describe(const Model& model, const Results& results, const Selection
     append(json["clash"], results.clash);
     append(json["diagnostics"], inner.diagnostics);
     for (std::size_t index = 0; index < results.results.size(); ++index) {
-        json["failing"].push_back(roots.failing[index] ? Json(*roots.failing[index]) : Json());
+
         append(json["diagnostics"], results.results[index].diagnostics);
     }
     for (const Gallery::Picture& picture : gallery.pictures) {

@@ -1,11 +1,16 @@
 #pragma once
 
+#include "logic/flat_diagram.hpp"
 #include "model/designs.hpp"
-#include "report/diagram.hpp"
 
 #include <chrono>
 
 namespace partialmodel::page {
+
+using Diagram = logic::FlatDiagram;
+
+/// The most edges that the page's sets of designs may have together.
+inline constexpr std::size_t maxDiagramEdges = 1'000'000;
 
 /// A larger picture cannot be read, and Graphviz may take minutes over it.
 inline constexpr std::size_t maxDrawnStates = 100;

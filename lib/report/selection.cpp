@@ -1,6 +1,7 @@
 #include "report/selection.hpp"
 
 #include "constraints/design_solver.hpp"
+#include "report/extras.hpp"
 
 #include <fmt/format.h>
 
@@ -29,6 +30,18 @@ std::vector<logic::VariableId> decidingDecisions(const model::PartialModel& mode
     return deciding;
 }
 
+std::optional<logic::DesignSet> failingTogether(model::Designs& designs, const verdict::Survey& survey) {
+    const std::optional<Overall>& overall = survey.results.overall;
+    if (!overall || !overall->result.explanation) {
+        return std::nullopt;
+    }
+    try {
+        return overall->result.verdict == Verdict::False ? designs.all : designs.space.any(survey.failing);
+    } catch (const Interrupted&) {
+        return std::nullopt;
+    }
+}
+
 void project(model::Designs& designs, Selection& selection) {
     selection.coversGuards = designs.tighten();
     if (selection.coversGuards) {
@@ -40,8 +53,10 @@ void project(model::Designs& designs, Selection& selection) {
                                       : designs.solver()->project(set, selection.decisions, mostShownCombinations);
     };
     const std::optional<logic::DesignSet> all = valuesIn(logic::allDesigns);
-    for (std::optional<logic::DesignSet>& failing : selection.failing) {
-        failing = all && failing ? valuesIn(*failing) : std::nullopt;
+    for (auto* sets : {&selection.failing, &selection.runs}) {
+        for (std::optional<logic::DesignSet>& set : *sets) {
+            set = all && set ? valuesIn(*set) : std::nullopt;
+        }
     }
     selection.all = all;
 }
@@ -55,10 +70,16 @@ Selection select(const model::PartialModel& model, verdict::Survey& survey) {
         const bool isExact = survey.results.results[index].explanation.has_value();
         selection.failing.push_back(isExact ? std::optional(survey.failing[index]) : std::nullopt);
     }
+    selection.failing.emplace_back();
+    selection.runs.resize(survey.failing.size());
     if (!survey.checker) {
         return selection;
     }
     model::Designs& designs = survey.checker->designs();
+    selection.failing.back() = failingTogether(designs, survey);
+    for (std::size_t index = 0; index < survey.failing.size(); ++index) {
+        selection.runs[index] = designsOfRun(model, designs, survey.results.results[index], survey.failing[index]);
+    }
     if (designs.solver() == nullptr) {
         selection.all = designs.all;
         return selection;

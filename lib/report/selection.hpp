@@ -12,8 +12,10 @@ struct Selection {
     std::string note;
     /// The values that designs give to those decisions, unless they are not known.
     std::optional<logic::DesignSet> all;
-    /// Of those, the ones that fail, for each result that has an explanation.
+    /// Of those, the ones that fail, for each result that has an explanation, and last for all together.
     std::vector<std::optional<logic::DesignSet>> failing;
+    /// For each result that has a run, the ones in which that can happen, if they are known.
+    std::vector<std::optional<logic::DesignSet>> runs;
     /// Whether the guards mention only those decisions.
     bool coversGuards = true;
 };

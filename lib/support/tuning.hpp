@@ -278,6 +278,24 @@ struct Tuning {
         std::int64_t wideningWorkPerStep = 64;
     } generalising;
 
+    struct Whole {
+        /// The joint answer and further counterexamples come on top of a check, which must not seem to hang for them.
+        Time leastAllowance = Milliseconds(20'000);
+        int allowanceFactor = 4;
+        /// A question about one design is cheap, and a few usually end the search. Where a violation widens to few
+        /// other designs there would be thousands, so after these some time goes into settling all the rest at once.
+        std::size_t singleQuestionsFirst = 3;
+        int speculationFactor = 3;
+        /// A session's first answer takes up to this much longer, if later ones then need no engine.
+        Time firstAnticipation = Milliseconds(5000);
+        /// Shrinking a core costs a call to the solver for each of its members.
+        std::size_t largestMinimisedCore = 16;
+        /// Each search for a run with another reason costs as much as a check.
+        std::size_t attemptsPerRun = 8;
+        /// Past this, a report shows a run only for the design that it was found in.
+        std::size_t workForRunInReport = 100'000'000;
+    } whole;
+
     /// These are the same for every solver of a program.
     struct Solver {
         /// CryptoMiniSat has no callback, so it runs for a number of conflicts at a time. That number doubles until a

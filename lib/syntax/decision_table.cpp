@@ -56,8 +56,11 @@ void DecisionTable::add(const DecisionDefinition& definition, const Scope& scope
     if (conditions_.findDecision(name)) {
         evaluator_.fail(definition.name.span, fmt::format("the decision {} is declared twice", name));
     }
-    evaluator_.model().addDecision(
-        {.name = std::move(name), .valueNames = std::move(valueNames), .where = definition.name.span.begin}, values);
+    evaluator_.model().addDecision({.name = std::move(name),
+                                    .valueNames = std::move(valueNames),
+                                    .where = definition.name.span.begin,
+                                    .isDeclared = true},
+                                   values);
     indices_.push_back(indices);
 }
 

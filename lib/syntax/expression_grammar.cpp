@@ -218,6 +218,17 @@ bool parseDecision(Input& input, Iterator& at, DecisionDefinition& result) {
     return run(input, at, decision, result);
 }
 
+std::vector<std::pair<Expression, Expression>> readSettings(Input input) {
+    const auto list = x3::rule<struct SettingsId, std::vector<Expression>>() =
+        (arithmetic[append] > token("=") > arithmetic[append]) % token(",");
+    std::vector<Expression> parts = readAll(input, list);
+    std::vector<std::pair<Expression, Expression>> settings;
+    for (std::size_t at = 0; at < parts.size(); at += 2) {
+        settings.emplace_back(std::move(parts[at]), std::move(parts[at + 1]));
+    }
+    return settings;
+}
+
 Expression readExpression(Input input) {
     return readAll(input, condition);
 }

@@ -44,6 +44,8 @@ bool parsePossible(Input& input, Iterator& at, PossibleDefinition& result);
 
 /// These read the whole of a text, or throw `InputError`.
 Expression readExpression(Input input);
+/// `name=value, ...`
+std::vector<std::pair<Expression, Expression>> readSettings(Input input);
 Ltl readLtl(Input input);
 
 } // namespace partialmodel::syntax

@@ -1,6 +1,7 @@
 #include "verdict/checker.hpp"
 
 #include "support/suggest.hpp"
+#include "support/temporary_budget.hpp"
 #include "verdict/explanation.hpp"
 #include "verdict/narrative.hpp"
 #include "verdict/possibility.hpp"
@@ -75,20 +76,6 @@ engine::Trace lift(const lts::MergedStates& reduced, const engine::Task& origina
     return trace;
 }
 
-/// Gives a budget another value until the end of a block.
-class TemporaryBudget {
-public:
-    TemporaryBudget(Budget& budget, Budget temporary)
-        : budget_(budget), saved_(std::exchange(budget, std::move(temporary))) {}
-    TemporaryBudget(const TemporaryBudget&) = delete;
-    TemporaryBudget& operator=(const TemporaryBudget&) = delete;
-    ~TemporaryBudget() { budget_ = std::move(saved_); }
-
-private:
-    Budget& budget_;
-    Budget saved_;
-};
-
 } // namespace
 
 std::vector<const model::Property*> selectProperties(const model::PartialModel& model, const CheckOptions& options) {
@@ -153,7 +140,7 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     if (finding.counterexample) {
         result.counterexample = narrate(task, std::move(*finding.counterexample), proof);
     }
-    if (options_.keepEvidence) {
+    if (options_.keepEvidence || options_.counterexamples > 1) {
         result.proof = std::make_shared<Proof>(std::move(proof));
     }
     if (property.isPossibility) {

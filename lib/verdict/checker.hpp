@@ -29,11 +29,16 @@ public:
     /// A limit or a cancellation gives Unknown.
     Outcome run(const model::Property& property, Depth depth);
 
-private:
+    /// For those who put their own questions.
+    const CheckOptions& options() const { return options_; }
+    Budget& budget() { return budget_; }
+
     const model::Network& network() const { return reduced_ ? reduced_->network() : model_.network; }
     engine::Context contextOf(const engine::Task& task) { return {task, designs_.space, designs_.all, shared_}; }
     /// Tells a counterexample on the network as it was written, and keeps it in the proof.
     Counterexample narrate(const engine::Task& task, engine::Trace trace, Proof& proof);
+
+private:
     engine::SharedInvariant onOriginal(const model::Property& property, engine::SharedInvariant invariant);
     void warnOfVacuity(const engine::Task& task, Result& result);
 

@@ -48,6 +48,8 @@ void addPatterns(const model::PartialModel& model, const logic::Cover& cover, Ex
     }
 }
 
+} // namespace
+
 /// The same as with diagrams. The solver knows which valuations are no designs, and lets the patterns cover those.
 Explanation explainBySolver(const model::PartialModel& model, constraints::DesignSolver& solver,
                             logic::DesignSpace& space, DesignSet failing) {
@@ -71,8 +73,6 @@ Explanation explainBySolver(const model::PartialModel& model, constraints::Desig
     return explanation;
 }
 
-} // namespace
-
 Explanation explain(const model::PartialModel& model, model::Designs& designs, DesignSet failing) {
     logic::DesignSpace& space = designs.space;
     if (designs.solver() != nullptr) {
@@ -84,7 +84,11 @@ Explanation explain(const model::PartialModel& model, model::Designs& designs, D
         }
         return explanation;
     }
-    DesignSet holding = space.minus(designs.all, failing);
+    return explainByDiagrams(model, space, space.minus(designs.all, failing), failing);
+}
+
+Explanation explainByDiagrams(const model::PartialModel& model, logic::DesignSpace& space, DesignSet holding,
+                              DesignSet failing) {
     Explanation explanation{logic::count(space, holding)};
 
     std::vector<bool> canWait = logic::separatingVariables(space, holding, failing);

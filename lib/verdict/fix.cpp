@@ -204,16 +204,7 @@ private:
         return join(ranges, orText);
     }
 
-    /// A `@Label` or a feature's name can be any text, which an expression takes in quotes.
-    std::string nameOf(VariableId decision) const {
-        const std::string& name = model_.decisions[decision].name;
-        // A feature in lower case could be a keyword of FSP.
-        const bool isBare =
-            model_.decisions[decision].isFeature
-                ? isPlain(name) && std::isupper(name[0]) != 0 && name.find_first_of(".#") == std::string::npos
-                : isPlain(name) || model_.notation == model::Notation::Fsp;
-        return isBare ? name : '"' + name + '"';
-    }
+    std::string nameOf(VariableId decision) const { return spell(model_, decision); }
 
     /// A value's label serves unless an expression would read it as something else, such as a constant or a decision.
     std::string valueOf(VariableId decision, int value) const {
@@ -240,6 +231,16 @@ private:
 };
 
 } // namespace
+
+/// A `@Label` or a feature's name can be any text, which an expression takes in quotes.
+std::string spell(const model::PartialModel& model, VariableId decision) {
+    const std::string& name = model.decisions[decision].name;
+    // A feature in lower case could be a keyword of FSP.
+    const bool isBare = model.decisions[decision].isFeature ? isPlain(name) && std::isupper(name[0]) != 0 &&
+                                                                  name.find_first_of(".#") == std::string::npos
+                                                            : isPlain(name) || model.notation == model::Notation::Fsp;
+    return isBare ? name : '"' + name + '"';
+}
 
 std::optional<std::string> findFix(const model::PartialModel& model, logic::DesignSpace& space, DesignSet holding,
                                    DesignSet failing) {

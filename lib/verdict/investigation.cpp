@@ -47,6 +47,18 @@ public:
         }
     }
 
+    Kind askAnew(DesignSet designs) {
+        engine_ = engine_ ? std::move(engine_) : engine::makeEngine(context_);
+        finding_.counterexample.reset();
+        const Kind kind = ask(designs);
+        if (kind == Kind::Violated) {
+            replayed(*finding_.counterexample);
+        }
+        return kind;
+    }
+
+    logic::Valuation likelyWitness() { return generaliser().minimal(); }
+
 private:
     DesignSet universe() const { return bounded_ != nullptr ? bounded_->all : context_.universe; }
     DesignSet remaining() { return space_.minus(universe(), finding_.failing); }
@@ -255,6 +267,30 @@ private:
 };
 
 } // namespace
+
+struct Inquiry::Parts {
+    explicit Parts(engine::Context given) : context(std::move(given)) {}
+
+    engine::Context context;
+    Finding finding;
+    Investigation investigation{context, nullptr, finding};
+};
+
+Inquiry::Inquiry(const engine::Context& context) : parts_(std::make_unique<Parts>(context)) {}
+
+Inquiry::~Inquiry() = default;
+
+engine::Answer::Kind Inquiry::ask(DesignSet designs) {
+    return parts_->investigation.askAnew(designs);
+}
+
+const Finding& Inquiry::finding() const {
+    return parts_->finding;
+}
+
+logic::Valuation Inquiry::guess() {
+    return parts_->investigation.likelyWitness();
+}
 
 Verdict Finding::verdict() const {
     if (holds == Satisfiable::Unknown || fails == Satisfiable::Unknown) {

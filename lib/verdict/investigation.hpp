@@ -48,4 +48,22 @@ enum class Depth {
 /// is or was. If that is only an upper bound, a violation counts once the solver has found a design that has it.
 Finding investigate(const engine::Context& context, Depth depth, model::Designs* designs = nullptr);
 
+/// Single questions about a property that needs an engine. The engine keeps what it has learnt from one to the next.
+class Inquiry {
+public:
+    explicit Inquiry(const engine::Context& context);
+    ~Inquiry();
+
+    /// Does one of these members of the universe violate it? If so, the finding has that run as its counterexample, and
+    /// more failing designs. It may throw `Interrupted`.
+    engine::Answer::Kind ask(DesignSet designs);
+    const Finding& finding() const;
+    /// A valuation that is likely to hold.
+    logic::Valuation guess();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
 } // namespace partialmodel::verdict

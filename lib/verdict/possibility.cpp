@@ -10,6 +10,13 @@ Counterexample neverHappens(const model::PartialModel& model, const model::Prope
             .position = model.sources.position(property.where)};
 }
 
+Counterexample asExample(Counterexample violation) {
+    violation.problem = "it has happened";
+    violation.stuck.clear();
+    violation.ending = Counterexample::Ending::Open;
+    return violation;
+}
+
 void turnRound(const model::PartialModel& model, const model::Property& property, Result& result) {
     const bool restsOnBound = result.verdict != Verdict::Unknown && !result.proved;
     std::swap(result.holds, result.fails);
@@ -17,9 +24,7 @@ void turnRound(const model::PartialModel& model, const model::Property& property
     result.example = std::exchange(result.counterexample, std::nullopt);
     if (result.example) {
         result.witness = result.example->design;
-        result.example->problem = "it has happened";
-        result.example->stuck.clear();
-        result.example->ending = Counterexample::Ending::Open;
+        result.example = asExample(std::move(*result.example));
     }
     if (restsOnBound) {
         result.verdict = Verdict::Unknown;

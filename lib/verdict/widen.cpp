@@ -253,13 +253,25 @@ private:
     std::int64_t work_ = 0;
 };
 
+/// A loop does not show that its component stays terminal in another design.
+bool staysInItsDesign(const Task& task, const Violation& violation) {
+    return violation.ending == Ending::Loop && (task.progress() != nullptr || task.dependsOnFairness());
+}
+
 } // namespace
+
+DesignSet designsWithRun(const engine::Context& context, const Trace& trace) {
+    Simulator simulator(context.task.network(), context.space);
+    const Violation violation = engine::replay(context.task, trace, simulator).value();
+    return staysInItsDesign(context.task, violation)
+               ? context.space.only(trace.design)
+               : Widening(context, trace, violation, simulator, false).run().value();
+}
 
 DesignSet widen(const engine::Context& context, const Trace& trace, const Violation& violation, Simulator& simulator) {
     const Task& task = context.task;
     logic::DesignSpace& space = context.space;
-    // A loop does not show that its component stays terminal in another design.
-    if (violation.ending == Ending::Loop && (task.progress() != nullptr || task.dependsOnFairness())) {
+    if (staysInItsDesign(task, violation)) {
         return space.only(trace.design);
     }
     // Under priority, whether a step is allowed depends on the states of all the processes. With variables, it

@@ -12,4 +12,7 @@ using logic::DesignSet;
 DesignSet widen(const engine::Context& context, const engine::Trace& trace, const engine::Violation& violation,
                 model::Simulator& simulator);
 
+/// The designs in which a violation happens step for step.
+DesignSet designsWithRun(const engine::Context& context, const engine::Trace& trace);
+
 } // namespace partialmodel::verdict

@@ -1,10 +1,10 @@
 #include "checking.hpp"
 #include "evidence.hpp"
+#include "gate.hpp"
 #include "partial_results.hpp"
 #include "result_text.hpp"
 #include "terminal.hpp"
 
-#include <partialmodel/baseline.hpp>
 #include <partialmodel/json.hpp>
 #include <partialmodel/lts.hpp>
 
@@ -31,22 +31,6 @@ void writeEvidence(const std::optional<CertificateDraft>& draft, const Invocatio
     }
 }
 
-ExitCode judgeAgainst(const Baseline& baseline, const Results& results, const Invocation& invocation, Json& json) {
-    const std::vector<Regression> regressions = baseline.regressions(results);
-    std::string text =
-        regressions.empty() ? "\nNo verdict is worse than in the baseline.\n" : "\nWorse than in the baseline:\n";
-    Json& list = json["regressions"] = Json::array();
-    for (const Regression& regression : regressions) {
-        text += fmt::format("  {} is {}, and was {}\n", regression.property, regression.now, regression.before);
-        list.push_back({{"property", regression.property}, {"before", regression.before}, {"now", regression.now}});
-    }
-    invocation.warn(baseline.unchecked(results));
-    if (!invocation.wantsJson()) {
-        printText(text);
-    }
-    return regressions.empty() ? ExitCode::Success : ExitCode::Refuted;
-}
-
 /// The diagnosis is advice, and is not worth a missed deadline.
 void noteRedundancy(const Model& model, const Invocation& invocation) {
     try {
@@ -71,18 +55,18 @@ const Registration checkCommand({
 
 std::vector<Flag> checkFlags() {
     std::vector<Flag> flags = checkingFlags();
-    flags.push_back({"--baseline", Flag::Kind::Text, "FILE.json",
-                     "exit with 0, or with 1 if a verdict is worse than in this earlier output"});
+    flags.push_back(
+        {"--together", Flag::Kind::Switch, "", "let the exit code follow the verdict on all properties together"});
+    flags.push_back({"--counterexamples", Flag::Kind::Count, "N", "look for N runs that fail for different reasons"});
+    std::ranges::copy(gateFlags(), std::back_inserter(flags));
     flags.push_back({"--certificate", Flag::Kind::Text, "DIR", "write evidence for the verdicts, for `pm-sat verify`"});
     return flags;
 }
 
 ExitCode runCheck(const Invocation& invocation, bool explains) {
     CheckOptions options = checkOptions(invocation);
-    std::optional<Baseline> baseline;
-    if (invocation.has("--baseline")) {
-        baseline = Baseline::load(invocation.text("--baseline"));
-    }
+    const std::optional<Baseline> baseline = loadBaseline(invocation);
+    const bool perDesign = invocation.has("--per-design");
     const bool certifies = invocation.has("--certificate");
     options.keepEvidence = certifies;
     if (certifies && invocation.has("--code")) {
@@ -108,16 +92,22 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         invocation.warn(result.diagnostics);
     };
     const auto conclude = [&](const Results& results, const std::optional<CertificateDraft>& draft) {
-        ExitCode code = exitCodeOf(results, explains);
+        ExitCode code = exitCodeOf(results, explains, options.together);
         Json json = Json::object();
+        if (writer && results.results.size() > 1 && results.clash.empty()) {
+            printText(writer->writeTogether(results));
+        }
         if (certifies) {
             writeEvidence(draft, invocation, json);
         }
         if (baseline && code != ExitCode::BadInput) {
-            code = judgeAgainst(*baseline, results, invocation, json);
+            code = judgeAgainst(perDesign ? baseline->comparePerDesign(model, results, invocation.control())
+                                          : baseline->compare(results),
+                                invocation, json);
         }
         if (invocation.wantsJson()) {
-            printJson(toJson(model, results, {.explained = explains}), json);
+            printJson(toJson(model, results, {.explained = explains, .listsRuns = invocation.has("--counterexamples")}),
+                      json);
         }
         return code;
     };
@@ -127,7 +117,8 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     {
         PartialResults partial(model, options, invocation.control(), print,
                                [&](const Results& settled) { return conclude(settled, std::nullopt); });
-        results = (explains ? explain : partialmodel::check)(model, options, invocation.control(), partial.listener());
+        results = (explains || perDesign ? explain : partialmodel::check)(model, options, invocation.control(),
+                                                                          partial.listener());
         printDiagnostics(results.clash);
         printText(countsAreLate ? lateCounts(results) : "");
         if (!results.uncounted.empty()) {

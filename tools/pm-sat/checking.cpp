@@ -59,6 +59,8 @@ CheckOptions checkOptions(const Invocation& invocation) {
     options.fairness = chosen<Fairness>(invocation, "--fairness").value_or(options.fairness);
     options.solver = chosen<SatSolver>(invocation, "--solver").value_or(options.solver);
     options.threads = invocation.count("--threads").value_or(options.threads);
+    options.together = invocation.has("--together");
+    options.counterexamples = invocation.count("--counterexamples").value_or(options.counterexamples);
     options.reduce = !invocation.has("--no-reduce");
     if (const std::optional<unsigned> seconds = invocation.count("--count-seconds")) {
         options.countAllowance = std::chrono::seconds(*seconds);
@@ -70,8 +72,10 @@ Model loadForChecking(const Invocation& invocation) {
     return restrictToCode(invocation, invocation.load());
 }
 
-ExitCode exitCodeOf(const Results& results, bool explained) {
-    const auto some = [&](auto test) { return std::ranges::any_of(results.results, test); };
+ExitCode exitCodeOf(const Results& results, bool explained, bool together) {
+    const auto some = [&](auto test) {
+        return together && results.overall ? test(results.overall->result) : std::ranges::any_of(results.results, test);
+    };
     if (!results.clash.empty() || some([](const Result& result) { return result.verdict == Verdict::Inconsistent; })) {
         return ExitCode::BadInput;
     }

@@ -13,7 +13,8 @@ partialmodel::CheckOptions checkOptions(const Invocation& invocation);
 /// The model, restricted to the designs that `--code` implements.
 partialmodel::Model loadForChecking(const Invocation& invocation);
 
-ExitCode exitCodeOf(const partialmodel::Results& results, bool explained);
+/// With `together`, only the joint answer counts.
+ExitCode exitCodeOf(const partialmodel::Results& results, bool explained, bool together = false);
 
 /// `check`'s and `explain`'s own flags, and their work.
 std::vector<Flag> checkFlags();

@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "result_text.hpp"
 #include "watchdog.hpp"
 
 #include <partialmodel/edit.hpp>
@@ -11,14 +12,20 @@ namespace {
 
 using namespace partialmodel;
 
-ExitCode reportObstacle(const Invocation& invocation, const Result& obstacle) {
+ExitCode reportObstacle(const Invocation& invocation, const Resolution& resolution) {
+    const Result& obstacle = *resolution.obstacle;
     const bool isFalse = obstacle.verdict == Verdict::False;
     const std::string message =
-        isFalse ? fmt::format("{} is False, so no constraint can make it hold", obstacle.property)
-                : fmt::format("it is not known which designs satisfy {}: {}", obstacle.property, obstacle.reason);
+        !resolution.conflict.empty()
+            ? fmt::format("--to-hold asks for {}, which no design meets together", listed(resolution.conflict))
+        : isFalse ? fmt::format("{} is False, so no constraint can make it hold, as --to-hold asks", obstacle.property)
+                  : fmt::format("it is not known which designs satisfy {}: {}", obstacle.property, obstacle.reason);
     invocation.warn({{.severity = Severity::Error, .message = message}});
     if (invocation.wantsJson()) {
-        printJson({{"property", obstacle.property}, {"verdict", toString(obstacle.verdict)}, {"text", nullptr}});
+        printJson({{"property", obstacle.property},
+                   {"verdict", toString(obstacle.verdict)},
+                   {"text", nullptr},
+                   {"conflict", resolution.conflict.empty() ? Json() : Json(resolution.conflict)}});
     }
     return isFalse ? ExitCode::Refuted : ExitCode::Unknown;
 }
@@ -46,7 +53,7 @@ ExitCode runResolve(const Invocation& invocation) {
                  .fairness = invocation.text("--fairness") == "none" ? Fairness::None : Fairness::Choice},
                 invocation.control());
     if (resolution.obstacle) {
-        return reportObstacle(invocation, *resolution.obstacle);
+        return reportObstacle(invocation, resolution);
     }
     invocation.warn(resolution.diagnostics);
     if (invocation.has("--in-place")) {

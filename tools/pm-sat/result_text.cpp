@@ -16,14 +16,9 @@ using namespace partialmodel;
 constexpr std::size_t mostDigits = 24;
 constexpr std::size_t mostSteps = 60;
 constexpr std::size_t mostLines = 12;
+constexpr std::size_t mostSettings = 24;
 constexpr std::size_t largestTable = 16;
 constexpr std::size_t widestTable = 5;
-
-std::string rounded(const std::string& digits) {
-    return digits.size() <= mostDigits
-               ? digits
-               : fmt::format("about {}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
-}
 
 std::string place(const Position& position) {
     return position.line == 0 ? "" : fmt::format("  ({}:{})", position.file, position.line);
@@ -101,6 +96,17 @@ std::string counted(std::size_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string rounded(const std::string& digits) {
+    return digits.size() <= mostDigits
+               ? digits
+               : fmt::format("about {}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
+}
+
+std::string describeConflict(const std::vector<std::string>& properties) {
+    return fmt::format("No design meets {}{}.", listed(properties, mostSettings),
+                       properties.size() > 1 ? " together" : "");
+}
+
 std::string countOfDesigns(const std::string& digits) {
     return digits.empty() ? "designs not counted" : rounded(digits) + (digits == "1" ? " design" : " designs");
 }
@@ -155,7 +161,10 @@ std::string ResultWriter::write(const Result& result, const std::string& designs
         text += explanation(*result.explanation);
     }
     if (result.counterexample) {
-        text += counterexample(result);
+        text += counterexample(result, *result.counterexample);
+    }
+    for (const Counterexample& run : result.otherCounterexamples) {
+        text += counterexample(result, run);
     }
     return text + example(result) + advice(result);
 }
@@ -240,6 +249,16 @@ std::string ResultWriter::settings(const Design& design, const Result& result) c
     };
     if (onlyDeciding) {
         std::ranges::for_each(result.explanation->dependsOn, add);
+    } else if (result.witness && result.counterexample) {
+        // Where the two designs differ lies the reason why one holds and the other fails.
+        const Design& other = design == *result.witness ? result.counterexample->design : *result.witness;
+        for (const Decision& decision : decisions_) {
+            if (decision.mentioned && design.at(decision.name) != other.at(decision.name)) {
+                add(decision.name);
+            }
+        }
+        return listed(values, mostSettings) +
+               (values.size() < decisions_.size() ? " (where the two examples differ)" : "");
     } else {
         // Of many decisions, those that the behaviour does not mention would crowd out the ones that tell something.
         const bool selects = decisions_.size() > mostLines && std::ranges::any_of(decisions_, &Decision::mentioned);
@@ -249,11 +268,10 @@ std::string ResultWriter::settings(const Design& design, const Result& result) c
             }
         }
     }
-    return listed(values);
+    return listed(values, mostSettings);
 }
 
-std::string ResultWriter::counterexample(const Result& result) {
-    const Counterexample& run = *result.counterexample;
+std::string ResultWriter::counterexample(const Result& result, const Counterexample& run) {
     const std::string design = run.design.empty() ? "" : ", with " + settings(run.design, result);
     const std::string steps = stepsOf(run);
     std::vector<std::string> stuck;
@@ -270,7 +288,9 @@ std::string ResultWriter::counterexample(const Result& result) {
     if (!isNew) {
         return fmt::format("  After the run shown for {}, {}.\n", earlier->second, run.problem);
     }
-    return fmt::format("  A run that fails{}:\n{}  Then {}{}", design, steps, problem, block(stuck));
+    return fmt::format("  {}{}:\n{}  Then {}{}",
+                       &run == &*result.counterexample ? "A run that fails" : "A run that fails for another reason",
+                       design, steps, problem, block(stuck));
 }
 
 std::string ResultWriter::valueOf(const std::string& name, int value) const {
@@ -296,15 +316,47 @@ std::string ResultWriter::advice(const Result& result) const {
         return fmt::format("  It holds with {}.\n{}", settings(*result.witness, result),
                            explains_ ? "" : "  `pm-sat explain` tells which decisions matter, and how to mend it.\n");
     }
-    const std::set deciding(result.explanation->dependsOn.begin(), result.explanation->dependsOn.end());
+    return whatToDecide(*result.explanation, false);
+}
+
+std::string ResultWriter::writeTogether(const Results& results) const {
+    const Result& joint = results.overall->result;
+    const Result line{.property = fmt::format("All {} properties together", results.results.size()),
+                      .verdict = joint.verdict,
+                      .proved = joint.proved,
+                      .assumesFairness = joint.assumesFairness,
+                      .fails = joint.fails,
+                      .explanation = joint.explanation};
+    std::string text = '\n' + verdictLine(line, results.designs);
+    if (!results.overall->conflict.empty()) {
+        text += fmt::format("  {}\n", describeConflict(results.overall->conflict));
+    }
+    if (!joint.reason.empty()) {
+        text += fmt::format("  {}: {}.\n", joint.proved ? "Left open" : "Not proved", joint.reason);
+    }
+    if (joint.verdict != Verdict::Maybe) {
+        return text;
+    }
+    if (joint.explanation) {
+        text += fmt::format("  It depends on {}.\n{}", listed(joint.explanation->dependsOn, mostSettings),
+                            whatToDecide(*joint.explanation, true));
+    } else {
+        text += fmt::format("  All hold with {}.\n", settings(*joint.witness, Result()));
+    }
+    return text + "  `pm-sat choose` finds the cheapest design that meets them all.\n";
+}
+
+std::string ResultWriter::whatToDecide(const Explanation& why, bool together) const {
+    const std::set deciding(why.dependsOn.begin(), why.dependsOn.end());
     std::vector<std::string> waiting;
     for (const Decision& decision : decisions_) {
         if (!deciding.contains(decision.name)) {
             waiting.push_back(decision.name);
         }
     }
-    std::string text = fmt::format("  Decisions that can wait: {}.\n", listed(waiting));
-    if (const std::optional<std::string>& fix = result.explanation->fix) {
+    std::string text = fmt::format("  Decisions that can wait{}: {}.\n", together ? " for all" : "",
+                                   listed(waiting, together ? mostSettings : mostLines));
+    if (const std::optional<std::string>& fix = why.fix) {
         text += fmt::format("  To make it True, add:\n    require ({}){}\n", *fix, isArchface_ ? ";" : "");
     }
     return text;

@@ -9,6 +9,8 @@ namespace pmsat {
 std::string listed(const std::vector<std::string>& items, std::size_t most = 12, std::string_view conjunction = "and");
 /// "1 state" or "2 states".
 std::string counted(std::size_t count, const char* noun);
+/// A count that is too long to read, to three digits.
+std::string rounded(const std::string& digits);
 /// "16 designs". A count too long to read is rounded.
 std::string countOfDesigns(const std::string& digits);
 /// The counts that came after the verdicts, as a paragraph. It is empty if there are none.
@@ -20,20 +22,25 @@ std::string heading(const partialmodel::Model& model, const std::string& designs
 /// A value with its label, or with the call that it leads to.
 std::string describeValue(const partialmodel::Decision& decision, int value);
 
+/// "No design meets A and B together."
+std::string describeConflict(const std::vector<std::string>& properties);
+
 /// Results as people read them.
 class ResultWriter {
 public:
     ResultWriter(const partialmodel::Model& model, bool explains);
 
     std::string write(const partialmodel::Result& result, const std::string& designs);
+    std::string writeTogether(const partialmodel::Results& results) const;
 
 private:
     std::string verdictLine(const partialmodel::Result& result, const std::string& designs) const;
     std::string explanation(const partialmodel::Explanation& why) const;
     std::string table(const partialmodel::Explanation& why) const;
-    std::string counterexample(const partialmodel::Result& result);
+    std::string counterexample(const partialmodel::Result& result, const partialmodel::Counterexample& run);
     std::string example(const partialmodel::Result& result) const;
     std::string advice(const partialmodel::Result& result) const;
+    std::string whatToDecide(const partialmodel::Explanation& why, bool together) const;
     std::string settings(const partialmodel::Design& design, const partialmodel::Result& result) const;
     /// A number, or in FSP the value's name.
     std::string valueOf(const std::string& name, int value) const;

@@ -1,3 +1,4 @@
+#include "constraints/reasons.hpp"
 #include "edit/reload.hpp"
 #include "edit/resolve/feature_model.hpp"
 #include "edit/resolve/rewriter.hpp"
@@ -12,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace partialmodel {
 namespace {
@@ -21,11 +23,31 @@ using edit::Fixed;
 /// The most edits that are tried in the search for the decisions that can go. Those not yet tried then stay.
 constexpr int maxAttempts = 64;
 
+/// The assumptions that say nothing beyond the source's stated constraints and the assumptions that stay.
+std::set<model::FileId> findNeedless(const Model::Data& data, const Budget& budget) {
+    std::vector<logic::Formula> stated;
+    std::vector<model::FileId> files;
+    std::vector<bool> assumed;
+    for (const model::Constraint& constraint : data.model.constraints) {
+        if (constraint.stated) {
+            stated.push_back(constraint.holds);
+            assumed.push_back(data.model.sources.name(files.emplace_back(constraint.where.file)) == "--assume");
+        }
+    }
+    std::set<model::FileId> needless;
+    if (std::find(assumed.begin(), assumed.end(), true) != assumed.end()) {
+        constraints::findImplied(
+            data.model.network.formulas, stated, assumed, [&](std::size_t at) { needless.insert(files[at]); }, budget);
+    }
+    return needless;
+}
+
 std::vector<syntax::Expression> assumptionsOf(const Model::Data& data, const Budget& budget) {
     std::vector<syntax::Expression> assumptions;
     std::vector<Diagnostic> repeated;
+    const std::set<model::FileId> needless = findNeedless(data, budget);
     for (model::FileId file = data.fileCount; file < data.model.sources.size(); ++file) {
-        if (data.model.sources.name(file) == "--assume") {
+        if (data.model.sources.name(file) == "--assume" && !needless.contains(file)) {
             assumptions.push_back(syntax::readExpression({data.model.sources, file, repeated, budget}));
         }
     }
@@ -223,18 +245,28 @@ Resolution resolve(const Model& model, const ResolveOptions& options, const Cont
         return rewrite(data, budget);
     }
     Model::Data narrowed{.fileCount = data.fileCount, .options = data.options};
-    for (Result& result :
-         explain(model, {.properties = options.toHold, .fairness = options.fairness}, control).results) {
-        if (result.verdict == Verdict::False || (result.verdict != Verdict::Inconsistent && !result.explanation)) {
-            return {.obstacle = std::move(result)};
-        }
+    Results results =
+        explain(model, {.properties = options.toHold, .fairness = options.fairness, .together = true}, control);
+    const auto isObstacle = [](const Result& result) {
+        return result.verdict == Verdict::False || (result.verdict != Verdict::Inconsistent && !result.explanation);
+    };
+    if (const auto alone = std::ranges::find_if(results.results, isObstacle); alone != results.results.end()) {
+        return {.obstacle = std::move(*alone)};
+    }
+    Result& joint = results.overall->result;
+    if (isObstacle(joint)) {
+        return {.obstacle = std::move(joint), .conflict = std::move(results.overall->conflict)};
+    }
+    // One constraint for all repeats nothing. Where that is too long, each property may still have a short one.
+    for (const Result& result : joint.verdict == Verdict::Maybe && joint.explanation->fix
+                                    ? std::span(&joint, 1)
+                                    : std::span(results.results)) {
         if (result.verdict == Verdict::Maybe && !result.explanation->fix) {
-            throw InputError(fmt::format("the constraint that makes {} hold is too long to write; make some decisions "
-                                         "with --assume first",
-                                         result.property));
+            throw InputError(fmt::format(
+                "--to-hold {} needs a constraint that is too long to write; make some decisions with --assume first",
+                result.property));
         }
-        if (result.verdict == Verdict::Maybe &&
-            std::ranges::count(narrowed.options.assumptions, *result.explanation->fix) == 0) {
+        if (result.verdict == Verdict::Maybe) {
             narrowed.options.assumptions.push_back(*result.explanation->fix);
         }
     }

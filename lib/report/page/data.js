@@ -6,19 +6,20 @@ function readRun(run, valuesOf, archface) {
   const actions = [...run.trace, ...run.loop || []];
   return {
     design: valuesOf(run.design),
-    steps: run.participants.map((processes, at) => ({action: actions[at], processes})),
+    steps: run.participants.map((processes, at) =>
+      ({action: run.hidden.includes(at) ? `${actions[at]} (hidden)` : actions[at], processes})),
     length: run.trace_length + run.loop_length,
     loopStart: run.loop && run.trace_length,
     problem: run.problem,
     place: placeOf(run),
     stuck: run.stuck.filter((stuck) => !stuck.protocol).map((stuck) => ({
       name: stuck.process, state: archface ? '' : stuck.state, holds: stuck.holds, waitsFor: stuck.waits_for,
-      finished: stuck.finished, place: placeOf(stuck),
+      refusedBy: stuck.refused_by, finished: stuck.finished, place: placeOf(stuck),
     })),
   };
 }
 
-function readExplanation(result, numbers, archface) {
+function readExplanation(result, numbers) {
   const testsOf = (pattern) =>
     Object.entries(pattern).map(([name, values]) => [numbers.get(name), values]).sort((a, b) => a[0] - b[0]);
   return {
@@ -27,7 +28,7 @@ function readExplanation(result, numbers, archface) {
     failsWhenComplete: result.fails_when_complete,
     combinations: result.combinations.map(({values, holds}) =>
       ({values: result.depends_on.map((name) => values[name]), holds})),
-    fix: result.fix ? `require (${result.fix})${archface ? ';' : ''}` : '',
+    fix: result.fix || '',
   };
 }
 
@@ -35,16 +36,32 @@ function readExplanation(result, numbers, archface) {
 function readData({page, check}) {
   const numbers = new Map(page.decisions.map(({name}, number) => [name, number]));
   const valuesOf = (design) => page.decisions.map(({name}) => design[name]);
-  const results = check.results.map((result, index) => ({
-    property: result.property,
-    verdict: result.verdict,
-    proved: result.proved,
-    assumesFairness: result.assumes_fairness,
-    reason: result.reason || '',
-    failing: page.failing[index],
-    witness: result.witness && valuesOf(result.witness.design),
-    explanation: result.depends_on && readExplanation(result, numbers, page.archface),
-    run: result.counterexample && readRun(result.counterexample, valuesOf, page.archface),
-  }));
-  return {...page, system: check.system, designs: check.designs || '', results};
+  const readResult = (result, index) => {
+    const run = result.possibility ? result.witness : result.counterexample;
+    return {
+      property: result.property,
+      verdict: result.verdict,
+      proved: result.proved,
+      possibility: Boolean(result.possibility),
+      assumesFairness: result.assumes_fairness,
+      reason: result.reason || '',
+      conflict: result.conflict,
+      failing: page.failing[index],
+      witness: result.witness && valuesOf(result.witness.design),
+      refuted: result.counterexample && valuesOf(result.counterexample.design),
+      explanation: result.depends_on && readExplanation(result, numbers),
+      run: run && readRun(run, valuesOf, page.archface),
+      runsIn: page.runs[index],
+    };
+  };
+  const readRegression = (regression) => ({...regression, design: regression.design && valuesOf(regression.design)});
+  return {
+    ...page,
+    system: check.system,
+    designs: check.designs || '',
+    results: check.results.map(readResult),
+    overall: check.overall && readResult(check.overall, check.results.length),
+    cheapest: page.cheapest && {values: valuesOf(page.cheapest.design), cost: page.cheapest.cost},
+    baseline: page.baseline && {...page.baseline, regressions: page.baseline.regressions.map(readRegression)},
+  };
 }

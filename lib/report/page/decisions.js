@@ -65,7 +65,7 @@ function decisionPanel({decisions, results, diagram, selection}, choose) {
   let refresh = () => {};
 
   function list() {
-    const wanted = byId('filter').value.toLowerCase();
+    const wanted = byId('filter').value.replace(/\s+/g, ' ').trim().toLowerCase();
     rows = new Map();
     byId('decisions').replaceChildren(...groups.map(([title, members]) => {
       const found = members.filter((number) => decisions[number].name.toLowerCase().includes(wanted));
@@ -76,6 +76,7 @@ function decisionPanel({decisions, results, diagram, selection}, choose) {
       return html('section', {}, found.length > 0 && html('h3', {}, `${title} (${found.length})`), shown,
         found.length > MOST_ROWS && html('p', {class: 'quiet'}, `Find the other ${found.length - MOST_ROWS} by name.`));
     }));
+    byId('unmatched').textContent = wanted && rows.size === 0 ? `No decision has "${wanted}" in its name.` : '';
     refresh();
   }
 

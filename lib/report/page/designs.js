@@ -1,4 +1,4 @@
-/* exported Remaining */
+/* exported Remaining, NO_DESIGNS, ALL_DESIGNS */
 
 const NO_DESIGNS = 0;
 const ALL_DESIGNS = 1;
@@ -40,15 +40,23 @@ class Remaining {
     return this.weights[set];
   }
 
-  /** Whether the choices leave one of these values to a decision. */
-  allows(number, values) {
-    return !this.choices.has(number) || values.includes(this.choices.get(number));
-  }
-
-  /** Whether some remaining design has all these pairs of a decision's number and a value. */
-  admits(pairs) {
-    return pairs.every(([number, value]) => this.allows(number, [value])) &&
-      new Remaining(this, new Map([...this.choices, ...pairs])).count > 0;
+  /** Whether some remaining design passes all the tests, each a decision's number and a list of values. */
+  meets(tests) {
+    const wanted = new Map(tests.map(([number, values]) => [number, values.filter((value) =>
+      this.choices.has(number) ? value === this.choices.get(number) :
+        this.decisions[number].low <= value && value <= this.decisions[number].high)]));
+    const reached = new Set([...wanted.values()].every((values) => values.length > 0) ? [this.all] : []);
+    for (const open = [...reached]; open.length > 0 && !reached.has(ALL_DESIGNS);) {
+      const node = open.pop();
+      for (const {low, high, child, chosen} of node === NO_DESIGNS ? [] : this.edges(node)) {
+        const values = wanted.get(this.nodes[node][0]);
+        if (chosen && !reached.has(child) && (!values || values.some((value) => low <= value && value <= high))) {
+          reached.add(child);
+          open.push(child);
+        }
+      }
+    }
+    return reached.has(ALL_DESIGNS);
   }
 
   levelOf(node) {
@@ -64,6 +72,12 @@ class Remaining {
       edges.push({low, high, child: pairs[at + 1], chosen: choice === undefined || (low <= choice && choice <= high)});
     }
     return edges;
+  }
+
+  /** The edges that the choices leave to a node at this level. A node that lies deeper takes any value. */
+  branches(node, level) {
+    return this.levelOf(node) === level ? this.edges(node).filter((edge) => edge.chosen) :
+      [{low: -Infinity, high: Infinity, child: node}];
   }
 
   /** For each decision, the intervals of values that fit the choices made for the others. */
@@ -93,32 +107,55 @@ class Remaining {
       decision.level < skippedUntil[decision.level] ? [decision] : possible[number]);
   }
 
-  /** Whether some remaining design lies inside a set, and whether some lies outside. */
-  compare(set) {
-    const found = {inside: false, outside: false};
+  /**
+   * A way through the diagram by which a remaining design ends in `goal` in each of the sets, or null. It lists the
+   * decisions that the sets test, with their values, which are the `preferred` ones where it can.
+   */
+  search(sets, goal, preferred = []) {
     const seen = new Set();
-    const open = [[this.all, set]];
-    while (open.length > 0 && !(found.inside && found.outside)) {
-      const [design, member] = open.pop();
-      const key = design * this.nodes.length + member;
-      if (!(this.weights[design] > 0) || seen.has(key)) {
+    for (const open = [{nodes: [this.all, ...sets]}]; open.length > 0;) {
+      const step = open.pop();
+      const [design, ...members] = step.nodes;
+      const key = String(step.nodes);
+      const hasMissed = members.some((node) => node <= ALL_DESIGNS && node !== goal);
+      if (!(this.weights[design] > 0) || seen.has(key) || hasMissed) {
         continue;
       }
       seen.add(key);
-      if (member <= ALL_DESIGNS) {
-        found[member === NO_DESIGNS ? 'outside' : 'inside'] = true;
-        continue;
-      }
-      const level = Math.min(this.levelOf(design), this.levelOf(member));
-      const branches = (node) => this.levelOf(node) === level ? this.edges(node).filter((edge) => edge.chosen) :
-        [{low: -Infinity, high: Infinity, child: node}];
-      const [left, right] = [branches(design), branches(member)];
-      for (let a = 0, b = 0; a < left.length && b < right.length; left[a].high < right[b].high ? ++a : ++b) {
-        if (left[a].low <= right[b].high && right[b].low <= left[a].high) {
-          open.push([left[a].child, right[b].child]);
+      if (members.every((node) => node === goal)) {
+        const pairs = [];
+        for (let at = step; at.before; at = at.before) {
+          pairs.push(...at.pair ? [at.pair] : []);
         }
+        return pairs;
+      }
+      const level = Math.min(...step.nodes.map((node) => this.levelOf(node)));
+      const number = this.nodes[step.nodes.find((node) => this.levelOf(node) === level)][0];
+      const isTested = members.some((node) => this.levelOf(node) === level);
+      const edges = step.nodes.map((node) => this.branches(node, level));
+      const lows = edges.flat().map(({low}) => low).filter(Number.isFinite);
+      const values = this.choices.has(number) ? [this.choices.get(number)] :
+        [...new Set(lows), ...number in preferred ? [preferred[number]] : []];
+      for (const value of values) {
+        const nodes = edges.map((list) => list.find((edge) => value <= edge.high).child);
+        open.push({nodes, before: step, pair: isTested && [number, value]});
       }
     }
-    return found;
+    return null;
+  }
+
+  /** Choices after which every remaining design lies in the set, or null if none does. */
+  narrowTo(set, preferred) {
+    return this.search([set], ALL_DESIGNS, preferred);
+  }
+
+  /** Whether some remaining design lies in none of the sets. */
+  escapes(sets) {
+    return this.search(sets, NO_DESIGNS) !== null;
+  }
+
+  /** Whether some remaining design lies inside a set, and whether some lies outside. */
+  compare(set) {
+    return {inside: this.narrowTo(set) !== null, outside: this.escapes([set])};
   }
 }

@@ -1,4 +1,5 @@
-/* exported byId, html, svg, newCanvas, listed, isRounded, formatCount, countOfDesigns, describeValue */
+/* exported byId, html, svg, newCanvas, listed, isRounded, formatCount, countOfDesigns, describeValue,
+   nameOfValue, settingOf */
 
 // The user's text enters the page only through these functions, as text nodes and attribute values.
 
@@ -42,5 +43,9 @@ function formatCount(count) {
 
 const countOfDesigns = (count, noun = 'design') => [formatCount(count), ` ${noun}${String(count) === '1' ? '' : 's'}`];
 
-const describeValue = (decision, value) =>
-  value in decision.meanings ? `${value}: ${decision.meanings[value]}` : String(value);
+const nameOfValue = (decision, value) => decision.named ? decision.meanings[value] : String(value);
+
+const settingOf = (decision, value) => `${decision.name} = ${nameOfValue(decision, value)}`;
+
+const describeValue = (decision, value) => value in decision.meanings && !decision.named ?
+  `${value}: ${decision.meanings[value]}` : nameOfValue(decision, value);

@@ -1,4 +1,5 @@
-/* global byId, html, formatCount, countOfDesigns, Remaining, decisionPanel, resultPanels, processPanel, readData */
+/* global byId, html, formatCount, countOfDesigns, Remaining, decisionPanel, resultPanels, processPanel, readData,
+   Choices, choicePanel, togetherPanel, showBaseline */
 
 function showSource({system, files, assumptions, clash, diagnostics, selection}) {
   document.title = `${system}: pm-sat report`;
@@ -15,24 +16,24 @@ function showSource({system, files, assumptions, clash, diagnostics, selection})
 }
 
 function start(data) {
-  const choices = new Map();
-  const views = [decisionPanel(data, choose), ...resultPanels(data, choose), processPanel(data)];
+  const choices = new Choices(data, refresh);
+  const choose = (pairs) => choices.change(pairs);
+  const views = [choicePanel(data, choices), decisionPanel(data, choose), togetherPanel(data, choose),
+    ...resultPanels(data, choose), processPanel(data)];
 
-  /** Applies pairs of a decision's number and its value, which is undefined to leave it open. */
-  function choose(changes) {
-    changes.forEach(([number, value]) => value === undefined ? choices.delete(number) : choices.set(number, value));
-    const remaining = data.diagram && new Remaining(data, choices);
+  function refresh() {
+    const remaining = data.diagram && new Remaining(data, choices.values);
     views.forEach((update) => update(remaining));
-    byId('reset').disabled = choices.size === 0;
     const whole = data.designs === '' ? ['designs not counted'] : countOfDesigns(BigInt(data.designs));
-    const chosen = choices.size > 0 && (data.selection ?
+    const chosen = choices.values.size > 0 && (data.selection ?
       [...countOfDesigns(remaining.count, 'combination'), ' left, of '] : [formatCount(remaining.count), ' of ']);
     byId('designs').replaceChildren(html('span', {}, chosen, whole));
   }
 
-  byId('reset').onclick = () => choose([...choices.keys()].map((number) => [number, undefined]));
   showSource(data);
-  choose([]);
+  showBaseline(data, choose);
+  window.onhashchange = () => choices.readAddress();
+  choices.readAddress();
 }
 
 start(readData(JSON.parse(byId('data').textContent)));
