@@ -14,10 +14,21 @@ if(NOT partialmodel_units)
     set(partialmodel_units ${usual_units})
 endif()
 
+# GCC spends a quarter of its time on collecting garbage, unless it may wait until a unit has taken this many kilobytes.
+cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+math(EXPR partialmodel_compiler_heap "${megabytes} * 1024 / 4 / ${cores} + 131072")
+if(partialmodel_compiler_heap GREATER 2097152)
+    set(partialmodel_compiler_heap 2097152)
+endif()
+
 # The language level, warnings and units of every target in the project.
 function(partialmodel_configure_client target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=${partialmodel_compiler_heap})
+    endif()
     if(for_development)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                                $<$<BOOL:${PARTIALMODEL_WERROR}>:-Werror>)
@@ -60,10 +71,14 @@ function(partialmodel_share_headers target)
     target_compile_options(${target} PRIVATE -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition)
     if(target STREQUAL "partialmodel")
         target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+    elseif(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+        # Optimising instrumented code is slow, and pays only in the core. Code without it needs a header of its own.
+        target_compile_options(${target} PRIVATE -O0)
+        target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
     else()
         target_precompile_headers(${target} REUSE_FROM partialmodel)
         # Loading and checking happen in the core. The rest gains little from the slower optimisations.
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
 endfunction()
 
