@@ -40,7 +40,8 @@ Text pick(const Variable& decision, const logic::ValueSet& values) {
         }
     }
     if (std::ssize(options) <= mostListedValues) {
-        return options.size() == 1 ? options[0] : selection(options);
+        // Even one option gets an `if`, since SPIN refuses a long row of assignments.
+        return options[0].empty() ? "" : selection(options);
     }
     Texts statements;
     for (int bit = 1; bit <= decision.highest; bit *= 2) {
@@ -129,7 +130,7 @@ private:
             statements.push_back(pick(decisions_[id], values[id]));
             for (const logic::Formula constraint : testedAfter[id]) {
                 const Text holds = constraints.of(constraint);
-                statements.insert(statements.end(), {deterministic(constraints.takeAssignments()), assume(holds)});
+                statements.insert(statements.end(), {withinAtomic(constraints.takeAssignments()), assume(holds)});
             }
             const Text& stored = decisions_[id].name;
             printing.push_back(print(question_.model.decisions[id].name, " = %d",
@@ -146,14 +147,15 @@ private:
         const std::vector<Step> steps =
             processes.steps(violation != nullptr ? violation->firstObserver : network_.processes.size());
         Options options;
+        Options failures;
         for (model::ActionId action = 0; action < steps.size(); ++action) {
             question_.scope.space().budget().tick(100);
             const Step& step = steps[action];
-            Texts& rank = network_.actions[action].urgent ? options.urgent : options.calm;
+            const auto rank = network_.actions[action].urgent ? &Options::urgent : &Options::calm;
             Texts seen = monitor != nullptr ? joined(step.observations, monitor->marks(action)) : Texts();
             seen.push_back(print(network_.actions[action].label()));
             if (step.failure != "false") {
-                rank.push_back(sequence({deterministic(joined({step.failure}, seen)), inError}));
+                (failures.*rank).push_back(deterministic(joined({step.failure}, seen)));
             }
             if (step.guard == "false") {
                 continue;
@@ -163,19 +165,25 @@ private:
                                   ? deterministic(joined({step.guard}, effects))
                                   : sequence({step.guard, sequence(step.choices), deterministic(effects)});
             const bool isOneStep = move.find('\n') == Text::npos;
-            rank.push_back(isOneStep || monitor != nullptr ? move : atomic(move));
+            (options.*rank).push_back(isOneStep || monitor != nullptr ? move : atomic(move));
+        }
+        // They share what follows them, since SPIN allows only about 2,000 places that follow a `d_step`.
+        for (const auto rank : {&Options::urgent, &Options::calm}) {
+            if (!(failures.*rank).empty()) {
+                (options.*rank).insert((options.*rank).begin(), sequence({selection(failures.*rank), inError}));
+            }
         }
         return options;
     }
 
     /// Puts `stuck` below the calm options, and those below the urgent ones.
-    static Texts ranked(Options options, const Text& stuck, bool withinAtomic) {
+    static Texts ranked(Options options, const Text& stuck, bool isAtomic) {
         options.calm.push_back(sequence({"else", stuck}));
         if (options.urgent.empty()) {
             return options.calm;
         }
         const Text rest = sequence({"else", selection(options.calm)});
-        options.urgent.push_back(withinAtomic ? rest : atomic(rest));
+        options.urgent.push_back(isAtomic ? rest : atomic(rest));
         return options.urgent;
     }
 

@@ -106,7 +106,7 @@ Text Monitor::expand(NodeId id, const Text& onceMet) const {
         }
         effects.insert(effects.begin(), all(conditions));
         if (effects[0] != "false") {
-            options.push_back(deterministic(effects));
+            options.push_back(withinAtomic(effects));
         }
     }
     options.push_back(fmt::format("else -> goto {}", endLabel));

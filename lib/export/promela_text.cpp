@@ -12,6 +12,10 @@ namespace {
 /// SPIN refuses a `d_step` of about 2,000 statements, and a token of about 2,000 characters.
 constexpr std::size_t longestStep = 1000;
 constexpr std::size_t longestName = 200;
+/// SPIN merges the assignments of an `atomic` into one step, and refuses more than 256.
+constexpr std::size_t longestMerge = 100;
+/// SPIN's parser runs out of stack at 20,000 options in one selection.
+constexpr std::size_t mostOptions = 1000;
 
 Text connect(const Texts& operands, std::string_view connective, const Text& neutral) {
     const Text decisive = negation(neutral);
@@ -94,7 +98,24 @@ Text deterministic(const Texts& statements) {
     return sequence(steps);
 }
 
+Text withinAtomic(const Texts& statements) {
+    if (statements.size() > longestMerge) {
+        return deterministic(statements);
+    }
+    return sequence(statements);
+}
+
 Text selection(const Texts& options, bool repeats) {
+    if (options.size() > mostOptions + 1) {
+        Texts groups;
+        for (auto first = options.begin(); first + 1 != options.end();) {
+            const auto last = first + std::min<std::ptrdiff_t>(mostOptions, options.end() - 1 - first);
+            groups.push_back(selection({first, last}));
+            first = last;
+        }
+        groups.push_back(options.back());
+        return selection(groups, repeats);
+    }
     Text text = repeats ? "do\n" : "if\n";
     for (const Text& option : options) {
         text += ":: " + indented(option) + '\n';

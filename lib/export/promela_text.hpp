@@ -24,7 +24,9 @@ Text indented(const Text& lines);
 Text sequence(const Texts& statements);
 /// The same for statements that neither block nor choose, as few steps of the search as SPIN allows.
 Text deterministic(const Texts& statements);
-/// An `if` or a `do`.
+/// The same within an `atomic`. SPIN allows only about 2,000 places that follow a `d_step`, so few statements get none.
+Text withinAtomic(const Texts& statements);
+/// An `if` or a `do`. Only the last option may be an `else`.
 Text selection(const Texts& options, bool repeats = false);
 /// Ends the run, without an error, unless the condition holds.
 Text assume(const Text& condition);

@@ -175,5 +175,11 @@ TEST(Dimacs, NamesItsVariables) {
     EXPECT_THAT(text, HasSubstr("c ind 2 3 0\np cnf "));
 }
 
+TEST(Dimacs, ProjectsOnTheConstantIfThereIsNoDecision) {
+    const Model model = Model::parse({{"m.fsp", "P = (a -> STOP | b -> STOP)."}});
+    EXPECT_THAT(exportModel(model, {.format = Format::Dimacs, .property = "deadlock", .bound = 2}).text,
+                HasSubstr("c ind 1 0\np cnf "));
+}
+
 } // namespace
 } // namespace partialmodel::testing

@@ -102,6 +102,36 @@ TEST_F(Spin, ReplaysTheDesignAndTheActions) {
     EXPECT_THAT(run({"spin", "-t", "-T", "model.pml"}).out, HasSubstr("K = -1\ngo\nfall.2\n"));
 }
 
+TEST_F(Spin, ReadsThousandsOfStepsIntoError) {
+    expectAnswer({Model::parse({{"m.fsp", "P = (a[0..2099] -> ERROR | b -> P)."}}), "safety", true});
+}
+
+TEST_F(Spin, SeesThroughGroupsOfOptions) {
+    const Model model = Model::parse({{"m.fsp", "P = Q[0], Q[i:0..1099] = (a[i] -> Q[(i + 1) % 1100])."}});
+    EXPECT_THAT(verify(exported({model, "deadlock"}, Format::Promela)),
+                ::testing::AllOf(HasSubstr("errors: 0"), HasSubstr(" 1101 states, stored")));
+}
+
+TEST_F(Spin, ReadsHundredsOfForcedDecisions) {
+    const std::string text =
+        "decision D[0..299] forall [i:0..299] require (D[i]) P = (when (D[7]) a -> STOP | b -> P).";
+    expectAnswer({Model::parse({{"m.fsp", text}}), "deadlock", true});
+}
+
+/// SPIN takes a minute to read such a model.
+TEST(Promela, HasNoSelectionThatOverflowsSpinsParser) {
+    std::istringstream lines(
+        exported({Model::parse({{"m.fsp", "P = (a[0..20999] -> P)."}}), "deadlock"}, Format::Promela));
+    std::size_t options = 0;
+    std::size_t inRow = 0;
+    for (std::string line; std::getline(lines, line);) {
+        inRow = line.find(":: d_step") == std::string::npos ? 0 : inRow + 1;
+        options += inRow == 0 ? 0 : 1;
+        ASSERT_LE(inRow, 1001U);
+    }
+    EXPECT_EQ(options, 21000U);
+}
+
 TEST(Promela, GrowsWithAPropertysAlphabetAndNotWithItsTransitions) {
     const auto size = [](int stations) {
         const Model model =
