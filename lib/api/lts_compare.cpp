@@ -1,6 +1,9 @@
+#include "api/lts_compare.hpp"
+
 #include "api/model_data.hpp"
 #include "lts/equivalence.hpp"
 #include "lts/reduce.hpp"
+#include "lts/refinement.hpp"
 #include "lts/state_space.hpp"
 
 #include <fmt/format.h>
@@ -64,6 +67,14 @@ void explain(Comparison& result, const lts::Difference& difference, const std::s
                                       : fmt::format("just {{{}}}", fmt::join(namesOf(difference.offers, labels), ", ")),
             other);
         break;
+    case lts::Difference::Kind::Refusal:
+        result.explanation = difference.offers.empty()
+                                 ? fmt::format("{}, {} can be in a stable state, and {} takes tau steps for ever.",
+                                               moment(run), one, other)
+                                 : fmt::format("{}, {} can refuse {{{}}}, and {} cannot.", moment(run), one,
+                                               fmt::join(namesOf(difference.offers, labels), ", "), other);
+        result.trace = std::move(run);
+        break;
     case lts::Difference::Kind::Branching:
         result.explanation = "They have the same runs, but one makes a choice earlier than the other.";
         break;
@@ -74,22 +85,39 @@ void explain(Comparison& result, const lts::Difference& difference, const std::s
     }
 }
 
+std::optional<lts::Difference> differenceOf(lts::Lts first, const lts::Lts& second, const CompareOptions& options,
+                                            const Budget& budget) {
+    if (options.refines) {
+        return lts::breachOfRefinement(std::move(first), second, options.relation, budget);
+    }
+    if (options.relation != Relation::Failures) {
+        return lts::difference(std::move(first), second, options.relation, budget);
+    }
+    std::optional<lts::Difference> breach = lts::breachOfRefinement(first, second, options.relation, budget);
+    if (breach) {
+        return breach;
+    }
+    breach = lts::breachOfRefinement(second, first, options.relation, budget);
+    if (breach) {
+        breach->ofFirst = false;
+    }
+    return breach;
+}
+
 } // namespace
 
-Comparison compare(const Model& first, const Model& second, Relation relation, const Control& control) {
-    const Budget budget(control);
-    const model::PartialModel& a = first.data().model;
-    const model::PartialModel& b = second.data().model;
-    const logic::Valuation designOfA = lts::onlyDesign(a, budget);
-    const logic::Valuation designOfB = lts::onlyDesign(b, budget);
+Comparison api::compareOneDesign(const model::PartialModel& a, const model::PartialModel& b,
+                                 const std::array<logic::Valuation, 2>& designs, const CompareOptions& options,
+                                 const Budget& budget) {
     lts::Labels labels;
-    lts::Lts graphOfA = behaviourOf(a, designOfA, labels, budget);
+    lts::Lts graphOfA = behaviourOf(a, designs[0], labels, budget);
     const std::optional<lts::Difference> difference =
-        lts::difference(std::move(graphOfA), behaviourOf(b, designOfB, labels, budget), relation, budget);
+        differenceOf(std::move(graphOfA), behaviourOf(b, designs[1], labels, budget), options, budget);
 
-    Comparison result{.equivalent = !difference,
+    Comparison result{.equivalent = !difference && !options.refines,
                       .onlyInFirst = onlyIn(a.network, b.network, labels),
-                      .onlyInSecond = onlyIn(b.network, a.network, labels)};
+                      .onlyInSecond = onlyIn(b.network, a.network, labels),
+                      .related = !difference};
     if (difference) {
         const std::string nameOfA = a.system == b.system ? "the first" : a.system;
         const std::string nameOfB = a.system == b.system ? "the second" : b.system;
@@ -97,6 +125,13 @@ Comparison compare(const Model& first, const Model& second, Relation relation, c
                 labels);
     }
     return result;
+}
+
+Comparison compare(const Model& first, const Model& second, Relation relation, const Control& control) {
+    const Budget budget(control);
+    const model::PartialModel& a = first.data().model;
+    const model::PartialModel& b = second.data().model;
+    return api::compareOneDesign(a, b, {lts::onlyDesign(a, budget), lts::onlyDesign(b, budget)}, {relation}, budget);
 }
 
 } // namespace partialmodel

@@ -17,7 +17,9 @@ struct Difference {
         Trace,
         /// After `trace`, one system can be in a state that offers just `offers`, and the other cannot.
         Offers,
-        /// Neither of those: they settle a choice at different moments.
+        /// After `trace`, one system can be in a stable state that refuses all of `offers`, and the other cannot.
+        Refusal,
+        /// None of those: they settle a choice at different moments.
         Branching,
         /// The search for a trace passed its limit.
         Unexplained,
@@ -30,6 +32,7 @@ struct Difference {
 };
 
 /// Nothing, if the systems are related. A trace is a shortest one, and has `tau` only under the strong relation.
+/// For `Failures`, see "lts/refinement.hpp".
 std::optional<Difference> difference(Lts first, const Lts& second, Relation relation, const Budget& budget);
 
 } // namespace partialmodel::lts

@@ -296,6 +296,18 @@ struct Tuning {
         std::size_t workForRunInReport = 100'000'000;
     } whole;
 
+    struct Comparing {
+        /// `compare` takes so many distinct behaviours one by one, which lets it minimise each. With more, it follows
+        /// all designs at once.
+        std::size_t mostCases = 16;
+    } comparing;
+
+    struct Loading {
+        /// Up to here, the guards of a path through aliases or optional steps are diagrams, which load in milliseconds.
+        /// It shapes a model's fingerprint, so a change would make stored certificates invalid.
+        std::size_t mostDecisionsInPathDiagram = 48;
+    } loading;
+
     /// These are the same for every solver of a program.
     struct Solver {
         /// CryptoMiniSat has no callback, so it runs for a number of conflicts at a time. That number doubles until a

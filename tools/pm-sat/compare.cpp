@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "result_text.hpp"
 
 #include <partialmodel/lts.hpp>
 
@@ -19,11 +20,14 @@ constexpr std::size_t mostListedActions = 10;
 struct NamedRelation {
     Relation relation;
     const char* adjective;
+    const char* observed = "";
 };
 
-const std::map<std::string, NamedRelation> relations{{"strong", {Relation::Strong, "strongly bisimilar"}},
-                                                     {"weak", {Relation::Weak, "weakly bisimilar"}},
-                                                     {"trace", {Relation::Trace, "trace equivalent"}}};
+const std::map<std::string, NamedRelation> relations{
+    {"strong", {Relation::Strong, "strongly bisimilar"}},
+    {"weak", {Relation::Weak, "weakly bisimilar"}},
+    {"trace", {Relation::Trace, "trace equivalent", "traces"}},
+    {"failures", {Relation::Failures, "stable-failures equivalent", "stable failures"}}};
 
 /// Both systems come from the same files, so most of their notes and warnings are the same.
 std::vector<Diagnostic> newDiagnostics(const Model& first, const Model& second) {
@@ -45,6 +49,69 @@ std::string alphabetNote(const Model& model, std::span<const std::string> action
                        actions.size() > mostListedActions ? ", ..." : "");
 }
 
+std::string headline(const Model& first, const Model& second, const NamedRelation& relation, bool refines, bool holds) {
+    if (refines) {
+        return fmt::format("{} {} {} by {}", first.system(), holds ? "refines" : "does not refine", second.system(),
+                           relation.observed);
+    }
+    return fmt::format("{} and {} are {}{}", first.system(), second.system(), holds ? "equivalent: " : "not ",
+                       relation.adjective);
+}
+
+std::string comparisonText(const Model& first, const Model& second, const NamedRelation& relation, bool refines,
+                           const DesignComparison& result) {
+    const Comparison& shown = result.comparison;
+    const Explanation& why = result.explanation;
+    const std::string line = headline(first, second, relation, refines, result.verdict != Verdict::False);
+    std::string text = line + ".\n";
+    if (result.verdict == Verdict::Maybe) {
+        const std::string share = why.holdsIn.empty() || result.designs.empty()
+                                      ? "some designs"
+                                      : rounded(why.holdsIn) + " of " + countOfDesigns(result.designs);
+        text = fmt::format("Maybe. In {}, {}It depends on {}.\n", share, text, listed(why.dependsOn));
+    } else if (result.designs != "1") {
+        text = fmt::format("{}. In all {}, {}", toString(result.verdict),
+                           result.designs.empty() ? "designs" : countOfDesigns(result.designs), text);
+    }
+    if (shown.related) {
+        return text + alphabetNote(first, shown.onlyInFirst) + alphabetNote(second, shown.onlyInSecond);
+    }
+    if (result.designs != "1") {
+        std::vector<std::string> settings;
+        for (const auto& [decision, value] : *result.counterexample) {
+            if (why.dependsOn.empty() || std::ranges::count(why.dependsOn, decision) != 0) {
+                settings.push_back(fmt::format("{} = {}", decision, value));
+            }
+        }
+        text += fmt::format("A design that fails has {}:\n  ", listed(settings));
+    }
+    text += shown.explanation + '\n';
+    return why.fix ? text + fmt::format("To make it True, add:\n  require ({})\n", *why.fix) : text;
+}
+
+Json comparisonJson(const DesignComparison& result, bool refines) {
+    const Comparison& shown = result.comparison;
+    const Explanation& why = result.explanation;
+    const auto jsonOf = [](const std::optional<Design>& design) {
+        return design ? Json{{"design", Json::object_t(design->begin(), design->end())}} : Json();
+    };
+    return {{"equivalent", refines ? Json() : Json(shown.equivalent)},
+            {"trace", shown.trace ? Json(*shown.trace) : Json()},
+            {"explanation", shown.related ? Json() : Json(shown.explanation)},
+            {"only_in_system", shown.onlyInFirst},
+            {"only_in_against", shown.onlyInSecond},
+            {"refinement", refines},
+            {"verdict", toString(result.verdict)},
+            {"designs", result.designs.empty() ? Json() : Json(result.designs)},
+            {"holds_in", why.holdsIn.empty() ? Json() : Json(why.holdsIn)},
+            {"depends_on", why.dependsOn},
+            {"fails_when", why.failsWhen},
+            {"fails_when_complete", why.failsWhenComplete},
+            {"fix", why.fix ? Json(*why.fix) : Json()},
+            {"witness", jsonOf(result.witness)},
+            {"counterexample", jsonOf(result.counterexample)}};
+}
+
 ExitCode runCompare(const Invocation& invocation) {
     LoadOptions options = invocation.loadOptions();
     const Model first = invocation.load(options);
@@ -53,43 +120,40 @@ ExitCode runCompare(const Invocation& invocation) {
     const Model second = Model::load({files.begin(), files.end()}, options, invocation.control());
     invocation.warn(newDiagnostics(first, second));
 
-    const std::string name = invocation.text("--relation", "weak");
-    const Comparison result = compare(first, second, relations.at(name).relation, invocation.control());
+    const bool refines = invocation.has("--refines");
+    const std::string name = invocation.text("--relation", refines ? "trace" : "weak");
+    const NamedRelation& relation = relations.at(name);
+    const DesignComparison result = compareDesigns(first, second, {relation.relation, refines}, invocation.control());
     if (invocation.wantsJson()) {
-        printJson({{"system", first.system()},
-                   {"against", second.system()},
-                   {"relation", name},
-                   {"equivalent", result.equivalent},
-                   {"trace", result.trace ? Json(*result.trace) : Json()},
-                   {"explanation", result.equivalent ? Json() : Json(result.explanation)},
-                   {"only_in_system", result.onlyInFirst},
-                   {"only_in_against", result.onlyInSecond}});
+        Json fields{{"system", first.system()}, {"against", second.system()}, {"relation", name}};
+        fields.update(comparisonJson(result, refines));
+        printJson(fields);
     } else {
-        printText(fmt::format("{} and {} are {}{}.\n{}", first.system(), second.system(),
-                              result.equivalent ? "equivalent: " : "not ", relations.at(name).adjective,
-                              result.equivalent
-                                  ? alphabetNote(first, result.onlyInFirst) + alphabetNote(second, result.onlyInSecond)
-                                  : result.explanation + '\n'));
+        printText(comparisonText(first, second, relation, refines, result));
     }
-    return result.equivalent ? ExitCode::Success : ExitCode::Refuted;
+    return result.verdict == Verdict::True    ? ExitCode::Success
+           : result.verdict == Verdict::Maybe ? ExitCode::Maybe
+                                              : ExitCode::Refuted;
 }
 
 const Registration compareCommand({
     .name = "compare",
-    .summary = "Tell whether two systems of one design behave alike, and if not, what tells them apart",
+    .summary = "Tell whether two systems behave alike, or one refines the other, and if not, what tells them apart",
     .examples =
         {"pm-sat compare examples/families/chiron.fsp --system ORDERED --against BITS",
-         "pm-sat compare examples/families/pumpqueue.fsp --system CIRCULAR --against SHIFTING --relation strong"},
+         "pm-sat compare examples/families/pumpqueue.fsp --system CIRCULAR --against SHIFTING --relation strong",
+         "pm-sat compare examples/choices/vending.fsp --system TEA_ONLY --against ASKS --refines"},
     .flags = {{.names = "--against",
                .kind = Flag::Kind::Text,
                .placeholder = "NAME",
                .help = "The system to compare with",
                .required = true},
+              {.names = "--refines", .help = "Ask whether --system does only what --against allows"},
               {.names = "--relation",
                .kind = Flag::Kind::Text,
                .placeholder = "RELATION",
-               .help = "Strong or weak bisimulation, or the same traces (default: weak)",
-               .choices = {"strong", "weak", "trace"}}},
+               .help = "A bisimulation, traces or stable failures (default: weak; with --refines, trace)",
+               .choices = {"strong", "weak", "trace", "failures"}}},
     .run = runCompare,
 });
 
