@@ -30,6 +30,8 @@ struct LoadOptions {
     bool strict = false;
     /// What follows `possible NAME =`. They become `possible1`, `possible2`, ..., and replace the default list.
     std::vector<std::string> possibilities;
+    /// Builds the guards of long paths slowly, as version 0.1.0 did. `verify` sets it for that version's certificates.
+    bool guardsAsDiagrams = false;
 };
 
 enum class Notation { Fsp, Archface };

@@ -1,5 +1,8 @@
 #include "archface/automaton.hpp"
+
+#include "logic/path_conditions.hpp"
 #include "logic/reachability.hpp"
+#include "support/tuning.hpp"
 
 #include <algorithm>
 #include <map>
@@ -110,12 +113,20 @@ std::vector<DesignSet> liveness(const Flow& flow, GuardSpace& space) {
     return byNode(flow, Spreader(graphOf(flow, Direction::Backward, space, isSilent), space).from(events));
 }
 
+std::size_t guardedNodesOf(const Flow& flow) {
+    return std::ranges::count_if(flow.nodes, [](const Flow::Node& node) {
+        return std::ranges::any_of(node.edges, [](const Flow::Edge& edge) { return edge.guard != logic::always; });
+    });
+}
+
 class Builder {
 public:
     Builder(const Flow& flow, model::Role role, GuardSpace& space)
         : flow_(flow), isThread_(role == model::Role::Thread), space_(space),
           live_(isThread_ ? liveness(flow, space) : std::vector(flow.nodes.size(), logic::allDesigns)),
-          closure_(graphOf(flow, Direction::Forward, space, [this](Flow::Kind kind) { return passes(kind); }), space) {}
+          closure_(graphOf(flow, Direction::Forward, space, [this](Flow::Kind kind) { return passes(kind); }), space),
+          longPaths_(
+              space.pool(), [this](NodeId node) { return arcsOf(node); }, space.budget()) {}
 
     std::optional<Automaton> build(std::size_t limit) {
         stateAt(0);
@@ -129,7 +140,7 @@ public:
         for (Move move : moves_) {
             // The move that leads to an index out of range is the one that fails.
             const DesignSet fails = move.to == model::errorState ? logic::allDesigns : failing_[move.to];
-            emit({move.from, move.action, model::errorState, space_.both(move.guard, fails), move.where});
+            emit({move.from, move.action, model::errorState, space_.both(move.guard, fails), move.where, move.path});
             move.guard = space_.minus(move.guard, fails);
             emit(move);
         }
@@ -143,6 +154,8 @@ private:
         model::StateId to;
         DesignSet guard;
         model::Location where;
+        /// A long path's condition, which the guard then leaves out.
+        logic::Formula path = logic::always;
     };
 
     bool passes(Flow::Kind kind) const { return isThread_ ? kind == Flow::Kind::Fork : isSilent(kind); }
@@ -160,34 +173,67 @@ private:
         return entry->second;
     }
 
+    std::vector<logic::PathConditions::Arc> arcsOf(NodeId id) {
+        std::vector<logic::PathConditions::Arc> arcs;
+        for (const Flow::Edge& edge : flow_.nodes[id].edges) {
+            if (passes(flow_.nodes[id].kind) && space_.of(edge.guard) != logic::noDesigns) {
+                arcs.push_back({edge.to, edge.guard});
+            }
+        }
+        return arcs;
+    }
+
     void expand(model::StateId state) {
-        const DesignSet live = live_[nodeOf_[state]];
+        const auto paths = mayHaveLongPaths_ ? longPaths_.from(nodeOf_[state]) : std::nullopt;
+        const auto isError = [&](const auto& entry) { return flow_.nodes[entry.first].kind == Flow::Kind::Error; };
+        if (paths && std::ranges::none_of(paths->reaching, isError)) {
+            expandAlong(state, paths->reaching);
+            return;
+        }
         DesignSet failing = logic::noDesigns;
-        DesignSet betweenRounds = space_.complement(live);
+        DesignSet betweenRounds = space_.complement(live_[nodeOf_[state]]);
         for (const auto& [id, reached] : closure_.from({nodeOf_[state]})) {
-            const Flow::Node& node = flow_.nodes[id];
             if (id == 0) {
                 betweenRounds = space_.either(betweenRounds, reached);
             }
-            if (node.kind == Flow::Kind::Error) {
+            if (flow_.nodes[id].kind == Flow::Kind::Error) {
                 failing = space_.either(failing, reached);
-            } else if (!passes(node.kind)) {
-                const bool isCall = node.kind == Flow::Kind::Call;
-                for (const Flow::Edge& edge : node.edges) {
-                    const DesignSet guard = isCall ? reached : space_.all({reached, live_[id], space_.of(edge.guard)});
-                    if (guard != logic::noDesigns) {
-                        moves_.push_back({state, isCall ? id : Automaton::tau, stateAt(edge.to), guard, edge.where});
-                    }
-                }
+            } else {
+                addMoves(state, id, reached, logic::always);
             }
         }
         failing_.push_back(failing);
         result_.betweenRounds.push_back(space_.formula(betweenRounds));
     }
 
+    void expandAlong(model::StateId state, const std::map<NodeId, logic::Formula>& paths) {
+        for (const auto& [id, path] : paths) {
+            addMoves(state, id, logic::allDesigns, path);
+        }
+        failing_.push_back(logic::noDesigns);
+        result_.betweenRounds.push_back(space_.pool().either(!space_.formula(live_[nodeOf_[state]]),
+                                                             paths.contains(0) ? paths.at(0) : logic::never));
+    }
+
+    /// The moves that a state has by way of a node, if that is a call or a choice.
+    void addMoves(model::StateId state, NodeId id, DesignSet reached, logic::Formula path) {
+        const Flow::Node& node = flow_.nodes[id];
+        if (passes(node.kind)) {
+            return;
+        }
+        const bool isCall = node.kind == Flow::Kind::Call;
+        for (const Flow::Edge& edge : node.edges) {
+            const DesignSet guard = isCall ? reached : space_.all({reached, live_[id], space_.of(edge.guard)});
+            if (guard != logic::noDesigns) {
+                moves_.push_back({state, isCall ? id : Automaton::tau, stateAt(edge.to), guard, edge.where, path});
+            }
+        }
+    }
+
     void emit(const Move& move) {
         if (move.guard != logic::noDesigns) {
-            result_.transitions.push_back({move.from, move.action, move.to, space_.formula(move.guard), move.where});
+            const logic::Formula guard = space_.pool().both(move.path, space_.formula(move.guard));
+            result_.transitions.push_back({move.from, move.action, move.to, guard, move.where});
         }
     }
 
@@ -196,6 +242,9 @@ private:
     GuardSpace& space_;
     std::vector<DesignSet> live_;
     Spreader closure_;
+    logic::PathConditions longPaths_;
+    bool mayHaveLongPaths_ =
+        !space_.guardsAsDiagrams && guardedNodesOf(flow_) > usualTuning.loading.mostDecisionsInPathDiagram;
     std::vector<NodeId> nodeOf_;
     /// For each state, the designs in which it is ERROR.
     std::vector<DesignSet> failing_;

@@ -15,6 +15,10 @@ public:
 
     /// Converts each node of a diagram once, over all calls.
     logic::Formula formula(logic::DesignSet set);
+    logic::Formulas& pool() const { return *pool_; }
+
+    /// As in `LoadOptions`.
+    bool guardsAsDiagrams = false;
 
 private:
     logic::Formulas* pool_;

@@ -58,6 +58,8 @@ public:
     MaybeTransitions* maybes = nullptr;
     /// The `where` of each process that was minimised or composed with others, and so lost its own states.
     std::set<model::Location> absorbed;
+    /// As in `LoadOptions`.
+    bool guardsAsDiagrams = false;
 
 private:
     std::vector<model::Action> actions_;

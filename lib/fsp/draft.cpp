@@ -43,6 +43,20 @@ bool reachesEnd(const Process& process, Context& context) {
 
 } // namespace
 
+Draft::Draft(Context& context)
+    : context_(context), longPaths_(
+                             context.formulas, [this](StateId state) { return arcsOf(state); }, context.budget) {}
+
+std::vector<logic::PathConditions::Arc> Draft::arcsOf(StateId state) {
+    std::vector<logic::PathConditions::Arc> arcs;
+    for (const model::Start& jump : isPlain(state) ? std::span<const model::Start>() : jumps_[state]) {
+        if (context_.possible(jump.guard)) {
+            arcs.push_back({jump.state, jump.guard});
+        }
+    }
+    return arcs;
+}
+
 StateId Draft::addState(std::string name, Span where, Formula finished) {
     if (draft_.states.size() >= maxProcessStates) {
         context_.evaluator.fail(where,
@@ -121,7 +135,8 @@ const Draft::Ways& Draft::landings(StateId entry) {
     }
     const auto [known, fresh] = landings_.try_emplace(entry);
     if (fresh) {
-        known->second = followGuardedJumps(entry);
+        const auto paths = context_.guardsAsDiagrams ? std::nullopt : longPaths_.from(entry);
+        known->second = paths ? waysAlong(*paths, entry) : followGuardedJumps(entry);
     }
     return known->second;
 }
@@ -157,6 +172,24 @@ Draft::Ways Draft::followGuardedJumps(StateId entry) {
     return ways;
 }
 
+Draft::Ways Draft::waysAlong(const logic::PathConditions::Paths& paths, StateId entry) {
+    Ways ways;
+    for (const auto& [state, reaching] : paths.reaching) {
+        std::vector<Formula> guards;
+        for (const logic::PathConditions::Arc& arc : arcsOf(state)) {
+            guards.push_back(arc.guard);
+        }
+        if (const Formula stays = !context_.formulas.any(guards); context_.possible(stays)) {
+            ways.push_back({state, context_.formulas.both(reaching, stays)});
+        }
+    }
+    if (paths.cycling != logic::never) {
+        warnOfCycle(entry);
+        ways.push_back({entry, paths.cycling});
+    }
+    return ways;
+}
+
 void Draft::warnOfCycle(StateId state) {
     const model::LocalState& local = draft_.states[state];
     context_.evaluator.warn(spanAt(local.where),
@@ -187,8 +220,10 @@ Process Draft::finish(StateId start, Span where) {
             land(transition.to, [&](StateId to, Formula guard) {
                 const Formula both = context_.formulas.both(transition.guard, guard);
                 context_.grow(guard == logic::always ? 0 : 1, where);
+                // Some design takes each way. Asking again would build the diagrams that a long path avoids.
+                const bool isPossible = (transition.guard == logic::always) || context_.possible(both);
                 result.transitions.push_back(
-                    {from, transition.action, to, context_.possible(both) ? both : logic::never, transition.where});
+                    {from, transition.action, to, isPossible ? both : logic::never, transition.where});
             });
         }
     }

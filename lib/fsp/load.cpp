@@ -137,6 +137,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
 
     Context context(evaluator, conditions, decisions.order());
     context.maybes = hasMaybe ? &maybes : nullptr;
+    context.guardsAsDiagrams = options.guardsAsDiagrams;
     Definitions definitions(declarations, assertions, context, expanded);
     const bool hasBehaviour = !definitions.empty() || model.decisions.empty();
     if (hasBehaviour) {

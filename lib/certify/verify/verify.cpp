@@ -53,16 +53,31 @@ Evidence confirm(const Subject& subject, const Claim& claim, std::size_t index, 
     return summarise(claim, files);
 }
 
+/// Version 0.1.0 wrote the guards of long paths in another form, so its certificates may need the model read that way.
+Model withFingerprint(const Model& model, const std::string& expected, const Control& control) {
+    const Model::Data& data = model.data();
+    if (fingerprint(data.model) == expected) {
+        return model;
+    }
+    if (data.fileCount == 0 || data.options.guardsAsDiagrams) {
+        throw Refusal("it is for another model: the processes, the constraints or the properties differ");
+    }
+    std::vector<SourceText> texts;
+    for (model::FileId file = 0; file < data.fileCount; ++file) {
+        texts.push_back({data.model.sources.name(file), data.model.sources.text(file)});
+    }
+    LoadOptions options = data.options;
+    options.guardsAsDiagrams = true;
+    return withFingerprint(Model::parse(texts, options, control), expected, control);
+}
+
 Verification verifyWith(const fs::path& folder, const std::function<Model(const Document&)>& load,
                         const Control& control) {
     std::string context;
     try {
         const Document document = readCertificate(folder);
-        const Model model = load(document);
+        const Model model = withFingerprint(load(document), document.fingerprint, control);
         const Model::Data& data = model.data();
-        if (fingerprint(data.model) != document.fingerprint) {
-            throw Refusal("it is for another model: the processes, the constraints or the properties differ");
-        }
         Verification verification{.options = data.options};
         verification.options.system = model.system();
         for (model::FileId file = 0; file < data.fileCount; ++file) {
