@@ -57,6 +57,13 @@ using partialmodel::Notation;
 /// What the top of an FSP system asks to be done before its size is read off. Properties ignore it.
 enum class Modifier : std::uint8_t { None, Minimal, Deterministic, Property };
 
+/// An assert that has an error. It stops only a check that asks for it.
+struct BrokenProperty {
+    std::string name;
+    Diagnostic error;
+    bool byDefault = true;
+};
+
 struct PartialModel {
     Notation notation = Notation::Fsp;
     Sources sources;
@@ -77,6 +84,7 @@ struct PartialModel {
     std::map<std::string, Cost> attributes;
     /// The constants, ranges and sets, for expressions that are read later. It may be null.
     std::shared_ptr<const syntax::Vocabulary> vocabulary;
+    std::vector<BrokenProperty> brokenProperties;
 
     logic::VariableId addDecision(Decision decision, logic::Interval values) {
         decisions.push_back(std::move(decision));

@@ -248,10 +248,17 @@ void Assertions::addProperties(const LoadOptions& options, const ActionLookup& l
     model::PartialModel& model = evaluator_.model();
     for (const auto& [name, instance] : asserts_) {
         const AssertDefinition& assertion = *instance.assertion;
-        Scope scope = evaluator_.bind(assertion.parameters, {}, {}, assertion.name);
-        scope.insert(scope.end(), instance.scope.begin(), instance.scope.end());
-        model.properties.push_back(
-            {name, lower(assertion.formula, std::move(scope), lookup), true, assertion.name.span.begin});
+        try {
+            Scope scope = evaluator_.bind(assertion.parameters, {}, {}, assertion.name);
+            scope.insert(scope.end(), instance.scope.begin(), instance.scope.end());
+            model.properties.push_back(
+                {name, lower(assertion.formula, std::move(scope), lookup), true, assertion.name.span.begin});
+        } catch (const InputError& error) {
+            const Diagnostic& fault = error.diagnostics().front();
+            model.brokenProperties.push_back({name, fault, formulas.empty() && options.possibilities.empty()});
+            evaluator_.warn(assertion.name.span,
+                            fmt::format("the assert {} cannot be checked: {}", name, fault.message));
+        }
     }
     std::set<std::string> taken;
     for (const model::Property& property : model.properties) {

@@ -76,12 +76,29 @@ engine::Trace lift(const lts::MergedStates& reduced, const engine::Task& origina
     return trace;
 }
 
+/// The default list asks for every assert, so a broken one never lets it pass.
+void refuseBrokenProperties(const model::PartialModel& model, const std::vector<std::string>& names) {
+    for (const model::BrokenProperty& broken : model.brokenProperties) {
+        if (names.empty() && broken.byDefault) {
+            throw InputError(std::vector{
+                broken.error, Diagnostic{.severity = Severity::Note,
+                                         .message = "to check the other properties, name them with --property"}});
+        }
+        for (const std::string& name : names) {
+            if (broken.name == name || broken.name.starts_with(name + '.')) {
+                throw InputError(std::vector{broken.error});
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<const model::Property*> selectProperties(const model::PartialModel& model, const CheckOptions& options) {
     if (options.engine == EngineKind::Bmc && !options.bound) {
         throw InputError("the bmc engine needs a bound; give --bound K");
     }
+    refuseBrokenProperties(model, options.properties);
     std::vector<const model::Property*> selected;
     std::vector<std::string> known;
     for (const model::Property& property : model.properties) {

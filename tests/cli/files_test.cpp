@@ -94,6 +94,21 @@ TEST_F(CommandLine, LogsProgressInPlainLines) {
     EXPECT_THAT(output.err, ::testing::StartsWith("[0 s] running check\n[1 s] "));
 }
 
+TEST_F(CommandLine, StopsForABrokenAssertOnlyIfItIsAskedFor) {
+    folder.write("left.fsp", "P = (on[1] -> off[1] -> P). fluent ON[i:1..1] = <on[i], off[i]>\n"
+                             "assert LIT[i:1..2] = []<>ON[i]");
+    for (const std::string asked : {"--property deadlock", "--property LIT.1", "--ltl '<>ON[1]'"}) {
+        const Output output = shell("\"$0\" check left.fsp " + asked);
+        EXPECT_EQ(output.exitCode, 0) << asked;
+        EXPECT_THAT(output.err, ::testing::HasSubstr("warning: the assert LIT.2 cannot be checked"));
+    }
+    for (const std::string asked : {"", "--property LIT", "--property LIT.2", "--property deadlock --strict"}) {
+        const Output output = shell("\"$0\" check left.fsp " + asked);
+        EXPECT_EQ(output.exitCode, 2) << asked;
+        EXPECT_THAT(output.err, ::testing::ContainsRegex("left.fsp:2:[0-9]+: error: .*ON.2 does not fit"));
+    }
+}
+
 TEST_F(CommandLine, ReadsDeepNestingUnderASmallStackLimit) {
     std::string text = "P = ";
     for (int depth = 0; depth < 250; ++depth) {
