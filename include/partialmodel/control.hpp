@@ -19,7 +19,12 @@ struct Control {
     std::size_t memoryLimit = std::size_t{4} << 30U;
     /// Receives a line about the work in hand, at most ten times a second, from one thread at a time.
     std::function<void(std::string_view)> onProgress;
+    /// If given, growth counts from this size and not from the call's start, so that several calls share one limit.
+    std::optional<std::size_t> memoryAtStart;
 };
+
+/// The memory that the process has now.
+std::size_t residentBytes();
 
 /// A call was stopped by its `Control`, or by a limit, before it had anything to return.
 class Interrupted : public std::runtime_error {

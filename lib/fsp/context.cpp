@@ -82,8 +82,8 @@ void Context::grow(std::size_t size, Span where) {
     budget.tick(size);
     size_ += size;
     // So much is allocated at once that the budget's own look at the memory would come too late. Sorting needs a copy.
-    if (constexpr std::size_t large = 100'000; size > large && size_ <= maxNetworkSize) {
-        budget.reserve(2 * size * sizeof(model::Transition));
+    if (size_ <= maxNetworkSize) {
+        budget.reserveIfLarge(2 * size * sizeof(model::Transition));
     }
     if (size_ > maxNetworkSize) {
         evaluator.fail(where, fmt::format("the processes have more than the limit of {} states and transitions in all",

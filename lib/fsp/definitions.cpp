@@ -182,6 +182,7 @@ Members Definitions::instantiate(const Call& call, const Scope& scope) {
         auto known = singles_.find(prefix_ + name);
         if (known == singles_.end()) {
             known = singles_.emplace(prefix_ + name, lowerSingle(entry, parameters, name)).first;
+            context_.budget.reserveIfLarge(known->second.transitions.size() * sizeof(model::Transition));
         } else {
             context_.grow(sizeOf(known->second), call.name.span);
         }

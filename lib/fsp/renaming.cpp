@@ -28,6 +28,8 @@ void substitute(Process& process, Span where, Context& context, const auto& repl
     if (alphabet == process.alphabet) {
         return;
     }
+    // Sorting the new transitions needs a copy too.
+    context.budget.reserveIfLarge(2 * process.transitions.size() * sizeof(model::Transition));
     std::vector<model::Transition> transitions;
     transitions.reserve(process.transitions.size());
     for (model::Transition transition : process.transitions) {

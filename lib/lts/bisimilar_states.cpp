@@ -39,6 +39,7 @@ std::optional<model::Process> simplified(const model::Process& process, logic::S
         std::ranges::none_of(process.starts, isSettled, &model::Start::guard)) {
         return std::nullopt;
     }
+    scope.space().budget().reserveIfLarge(process.transitions.size() * sizeof(model::Transition));
     model::Process result = process;
     const auto simplifyAll = [&](auto& guarded) {
         for (auto& item : guarded) {

@@ -25,6 +25,7 @@ MergedStates::MergedStates(const model::Network& original, const Budget& budget,
     }
     for (model::ProcessId id = 0; smaller_ && id < original.processes.size(); ++id) {
         if (classOf_[id].empty()) {
+            budget.reserveIfLarge(original.processes[id].transitions.size() * sizeof(model::Transition));
             smaller_->processes[id] = original.processes[id];
         }
     }

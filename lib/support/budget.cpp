@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 
 constexpr std::int64_t workBetweenChecks = 4096;
 
+} // namespace
+
 std::size_t residentBytes() {
     std::size_t mapped = 0;
     std::size_t resident = 0;
@@ -21,17 +23,16 @@ std::size_t residentBytes() {
     return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
-} // namespace
-
 struct Budget::Shared {
     Control control;
-    std::size_t residentAtStart = residentBytes();
+    std::size_t residentAtStart = 0;
     std::mutex reporting;
     Clock::time_point nextReport = Clock::now() + 100ms;
 };
 
 Budget::Budget(const Control& control) : shared_(std::make_shared<Shared>()), nextMemoryCheck_(Clock::now() + 10ms) {
     shared_->control = control;
+    shared_->residentAtStart = control.memoryAtStart ? *control.memoryAtStart : residentBytes();
 }
 
 void Budget::check() const {
@@ -69,6 +70,13 @@ void Budget::reserve(std::size_t bytes) const {
     // What an earlier search has freed counts until the allocator hands it back.
     if (!fits() && (malloc_trim(0) == 0 || !fits())) {
         throw Interrupted(fmt::format("the memory limit of {} MB was reached", memoryLimit() >> 20U));
+    }
+}
+
+void Budget::reserveIfLarge(std::size_t bytes) const {
+    // Looking at the memory costs about as much as copying 100 kB.
+    if (constexpr std::size_t large = 2U << 20U; bytes > large) {
+        reserve(bytes);
     }
 }
 

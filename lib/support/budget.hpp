@@ -31,6 +31,8 @@ public:
     Clock::duration timeLeft() const;
     /// Throws unless this much more memory fits within the limit.
     void reserve(std::size_t bytes) const;
+    /// The same before a copy, which is cheap to call where most copies are small.
+    void reserveIfLarge(std::size_t bytes) const;
     std::size_t memoryLimit() const;
 
     /// Passes `describe()` to the caller, if one listens and it is time to.

@@ -39,6 +39,7 @@ Invocation::Invocation(Values values, Control control) : values_(std::move(value
     }
     if (const std::optional<unsigned> megabytes = count("--memory")) {
         control_.memoryLimit = std::size_t{*megabytes} << 20U;
+        control_.memoryAtStart = residentBytes();
     }
     protect({this->values("FILE").begin(), this->values("FILE").end()});
 }
