@@ -99,6 +99,10 @@ function(partialmodel_add_library target name)
     set_property(GLOBAL APPEND PROPERTY PARTIALMODEL_LIBRARIES ${target})
 endfunction()
 
+function(partialmodel_link_core target)
+    target_link_libraries(${target} PRIVATE partialmodel fmt::fmt nlohmann_json::nlohmann_json)
+endfunction()
+
 # Links a program to all of the project's libraries.
 function(partialmodel_link_all target)
     get_property(libraries GLOBAL PROPERTY PARTIALMODEL_LIBRARIES)

@@ -91,9 +91,9 @@ private:
         std::size_t compared = 0;
         for (DesignSet left = logic::allDesigns; designs_.meets(left);) {
             const logic::Valuation design = *designs_.first(left);
-            const DesignSet alike = caseOf(design);
-            failing = compareAndKeep(design) ? failing : space_.either(failing, alike);
-            left = space_.minus(left, alike);
+            const DesignSet sameCase = caseOf(design);
+            failing = compareAndKeep(design) ? failing : space_.either(failing, sameCase);
+            left = space_.minus(left, sameCase);
             budget_.report([&, number = ++compared] { return fmt::format("compared {} designs", number); });
         }
         return failing;

@@ -48,18 +48,18 @@ Clarity clarityOf(std::string_view a, std::string_view b) {
 }
 
 std::optional<Diagnostic> diagnose(const model::Sources& sources, const model::Process& process, const Budget& budget) {
-    const lts::Classes alike = lts::bisimilarStates(process, budget);
-    if (alike.count + notableSurplus > process.states.size()) {
+    const lts::Classes classes = lts::bisimilarStates(process, budget);
+    if (classes.count + notableSurplus > process.states.size()) {
         return std::nullopt;
     }
     const std::vector<model::StateId> reached = reachableStates(process, budget);
-    std::vector<const model::LocalState*> firstOf(alike.count);
+    std::vector<const model::LocalState*> firstOf(classes.count);
     std::size_t needed = 0;
     std::pair<const model::LocalState*, const model::LocalState*> pair;
     Clarity best = Clarity::None;
     for (const model::StateId state : reached) {
         const model::LocalState* local = &process.states[state];
-        const model::LocalState*& first = firstOf[alike.of[state]];
+        const model::LocalState*& first = firstOf[classes.of[state]];
         if (first == nullptr) {
             ++needed;
         } else if (const Clarity clarity = clarityOf(first->name, local->name); clarity > best) {

@@ -18,7 +18,7 @@ public:
         : owner_(owner), space_(owner.space_), first_(first), second_(second) {}
 
     /// Unlike processes can have as many pairs as the square of their states. A pair that is not linked yet counts as
-    /// alike, so a difference is certain as soon as it shows, and it is looked for whenever the pairs have doubled.
+    /// bisimilar, so a difference is certain as soon as it shows, and it is looked for whenever the pairs have doubled.
     bool holdsIn(DesignSet designs) {
         pairOf(beforeStart, beforeStart);
         for (std::size_t linked = 0; linked < pairs_.size();) {
@@ -28,7 +28,7 @@ public:
                 doubted.insert(linked);
             }
             settle(doubted);
-            if (!space_.includes(pairs_.front().alike, designs)) {
+            if (!space_.includes(pairs_.front().bisimilar, designs)) {
                 return false;
             }
         }
@@ -52,7 +52,7 @@ private:
     struct Pair {
         StateId first;
         StateId second;
-        DesignSet alike;
+        DesignSet bisimilar;
         std::vector<Challenge> challenges;
         std::vector<std::size_t> sources;
     };
@@ -60,12 +60,12 @@ private:
     std::size_t pairOf(StateId first, StateId second) {
         const auto [entry, fresh] = numbers_.try_emplace({first, second}, pairs_.size());
         if (fresh) {
-            DesignSet alike = first == second ? logic::allDesigns : logic::noDesigns;
+            DesignSet bisimilar = first == second ? logic::allDesigns : logic::noDesigns;
             if (first < beforeStart && second < beforeStart) {
-                alike = owner_.agreement(owner_.setOf(owner_.first_, first_.states[first].finished),
-                                         owner_.setOf(owner_.second_, second_.states[second].finished));
+                bisimilar = owner_.agreement(owner_.setOf(owner_.first_, first_.states[first].finished),
+                                             owner_.setOf(owner_.second_, second_.states[second].finished));
             }
-            pairs_.push_back({first, second, alike, {}, {}});
+            pairs_.push_back({first, second, bisimilar, {}, {}});
         }
         return entry->second;
     }
@@ -89,7 +89,7 @@ private:
     }
 
     void link(std::size_t at) {
-        if (pairs_[at].alike == logic::noDesigns) {
+        if (pairs_[at].bisimilar == logic::noDesigns) {
             return;
         }
         const std::vector<Move> firsts = movesOf(owner_.first_, first_, pairs_[at].first);
@@ -118,24 +118,24 @@ private:
         while (!doubted.empty()) {
             Pair& pair = pairs_[doubted.extract(doubted.begin()).value()];
             space_.budget().tick(10 + pair.challenges.size());
-            if (const DesignSet narrowed = narrow(pair); narrowed != pair.alike) {
-                pair.alike = narrowed;
+            if (const DesignSet narrowed = narrow(pair); narrowed != pair.bisimilar) {
+                pair.bisimilar = narrowed;
                 doubted.insert(pair.sources.begin(), pair.sources.end());
             }
         }
     }
 
     DesignSet narrow(const Pair& pair) {
-        DesignSet alike = pair.alike;
+        DesignSet bisimilar = pair.bisimilar;
         for (const Challenge& challenge : pair.challenges) {
             DesignSet unanswered = challenge.guard;
             for (const auto& [guard, target] : challenge.answers) {
                 space_.budget().tick(5);
-                unanswered = space_.minus(unanswered, space_.both(guard, pairs_[target].alike));
+                unanswered = space_.minus(unanswered, space_.both(guard, pairs_[target].bisimilar));
             }
-            alike = space_.minus(alike, unanswered);
+            bisimilar = space_.minus(bisimilar, unanswered);
         }
-        return alike;
+        return bisimilar;
     }
 
     Likeness& owner_;

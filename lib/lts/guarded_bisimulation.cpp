@@ -84,7 +84,7 @@ private:
     void expand(std::uint32_t pair) {
         const States states = pairs_[pair].states;
         // Most pairs differ in what they offer, and then play need not go on from them.
-        DesignSet alike = logic::allDesigns;
+        DesignSet sameOffers = logic::allDesigns;
         for (const int side : {0, 1}) {
             for (const GuardedGraph::Edge& edge : graph_.leaving(states[side])) {
                 DesignSet unanswered = edge.designs;
@@ -92,13 +92,13 @@ private:
                     space_.budget().tick(2);
                     unanswered = space_.minus(unanswered, designs);
                 }
-                alike = space_.minus(alike, unanswered);
+                sameOffers = space_.minus(sameOffers, unanswered);
             }
         }
-        pairs_[pair].differing = space_.complement(alike);
+        pairs_[pair].differing = space_.complement(sameOffers);
         for (const int side : {0, 1}) {
             for (const GuardedGraph::Edge& edge : graph_.leaving(states[side])) {
-                if (graph_.scope().meets(space_.both(alike, edge.designs))) {
+                if (graph_.scope().meets(space_.both(sameOffers, edge.designs))) {
                     addChallenge(pair, side, edge);
                 }
             }
