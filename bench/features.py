@@ -3,13 +3,16 @@
     python3 bench/features.py build/bin/pm-sat FOLDER [NAME...]
 
 The folder has NAME.fsp with NAME.uvl and NAME.dimacs, and may have the
-answers in expected.json. The exit code is 1 if a target is missed.
+answers in expected.json. Times are processor seconds. The exit code is 1 if
+a target is missed.
 """
 
 import argparse
 import json
+import resource
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +23,16 @@ CHECK_TIMES_SOLVER = 5.0
 DECISIONS_SECONDS = 30.0
 EXPLAIN_SECONDS = 60.0
 MOST_MEGABYTES = 2048.0
+
+
+def timed(tools: Tools, command: list[str]) -> Run:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    run = tools.run_once(command, tools.limit)
+    return replace(run, seconds=used() - before)
 
 
 def answer(run: Run) -> Any:
@@ -45,12 +58,12 @@ def verify(model: Path, expected: Any, checked: Any, listed: Any) -> None:
 def measure(tools: Tools, model: Path, expected: Any) -> bool:
     """Prints a row of the table, and tells whether it meets the targets."""
     def run(command: str, *arguments: str) -> Run:
-        return tools.measure(
-            [str(tools.program), command, "--json", str(model), *arguments])
+        return timed(tools, [str(tools.program), command, "--json", str(model),
+                             *arguments])
 
     behaviour = str(model.with_suffix(".fsp"))
-    solver = tools.measure(
-        ["cryptominisat5", "--verb", "0", str(model.with_suffix(".dimacs"))])
+    solver = timed(tools, ["cryptominisat5", "--verb", "0",
+                           str(model.with_suffix(".dimacs"))])
     verdicts = run("check", behaviour, "--count-seconds", "0")
     check = run("check", behaviour)
     decisions = run("decisions")
@@ -86,8 +99,9 @@ def main() -> int:
     expected = json.loads(answers.read_text()) if answers.exists() else {}
     names = arguments.names or list(expected) or sorted(
         path.stem for path in folder.glob("*.fsp"))
-    print("| model | features | digits | `cryptominisat5` | verdicts | `check` "
-          "| `decisions` | `explain` | MB | targets |\n" + "|---" * 10 + "|")
+    print("| model | features | digits | `cryptominisat5` | verdicts "
+          "| `check` | `decisions` | `explain` | MB | targets |\n"
+          + "|---" * 10 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(arguments.program.resolve(), Path(scratch),
                       2 * EXPLAIN_SECONDS)

@@ -16,18 +16,14 @@ using NodeId = Circuit::NodeId;
 constexpr std::size_t deepestSearch = 2000;
 constexpr std::size_t mostCacheBytes = std::size_t{1} << 30U;
 constexpr std::size_t bytesPerEntry = 128;
-/// A smaller component is compiled sooner than decomposed.
-constexpr std::size_t smallestDecomposed = 12;
-/// The variables that the first way of branching may look at in one component, before the second has a turn.
-constexpr std::int64_t firstTurn = 20'000'000;
-/// So many conflicts later, a conflict counts half.
-constexpr std::size_t conflictHalfLife = 256;
 
 class Compiler {
 public:
-    Compiler(const Simplified& problem, std::vector<bool> observed, const Budget& budget)
-        : problem_(problem), observed_(std::move(observed)), budget_(budget), propagator_(problem.clauses, budget),
-          finder_(problem.clauses, propagator_, budget), depth_(problem.eliminated.size()), conflicts_(depth_.size()) {
+    Compiler(const Simplified& problem, std::vector<bool> observed, const Tuning::Counting& tuning,
+             const Budget& budget)
+        : problem_(problem), observed_(std::move(observed)), tuning_(tuning), budget_(budget),
+          propagator_(problem.clauses, budget), finder_(problem.clauses, propagator_, budget),
+          depth_(problem.eliminated.size()), conflicts_(depth_.size()) {
         observed_.resize(depth_.size());
     }
 
@@ -89,15 +85,15 @@ private:
     }
 
     const Compiled& compileWhole(Component& component) {
-        if (component.variables.size() >= smallestDecomposed) {
-            const TreeDecomposition tree = decompose(finder_.graphOf(component), budget_);
+        if (component.variables.size() >= tuning_.smallestDecomposed) {
+            const TreeDecomposition tree = decompose(finder_.graphOf(component), tuning_, budget_);
             for (std::size_t at = 0; at < tree.depth.size(); ++at) {
                 depth_[component.variables[at]] = tree.depth[at];
             }
         }
         // A narrow decomposition is best followed strictly, and a wide one only as a hint. The cache serves both.
         const std::size_t root = propagator_.trail().size();
-        for (std::int64_t turn = firstTurn;; turn *= 2) {
+        for (std::int64_t turn = tuning_.firstTurn;; turn *= 2) {
             for (const bool strictly : {true, false}) {
                 depthWeight_ = strictly ? 1e9 : 0.5;
                 turnLeft_ = strictly ? turn : turn / 2;
@@ -169,13 +165,14 @@ private:
         for (const Literal literal : problem_.clauses[propagator_.conflict()]) {
             ++conflicts_[std::abs(literal)];
         }
-        if (++conflictCount_ % conflictHalfLife == 0) {
+        if (++conflictCount_ % tuning_.conflictHalfLife == 0) {
             std::ranges::for_each(conflicts_, [](double& recent) { recent /= 2; });
         }
     }
 
     const Simplified& problem_;
     std::vector<bool> observed_;
+    const Tuning::Counting& tuning_;
     const Budget& budget_;
     constraints::Propagator propagator_;
     ComponentFinder finder_;
@@ -209,8 +206,9 @@ Count Circuit::count(const std::function<bool(Literal)>& excluded, const Budget&
     return counts.back();
 }
 
-Circuit compile(const Simplified& problem, const std::vector<bool>& observed, const Budget& budget) {
-    return Compiler(problem, observed, budget).run();
+Circuit compile(const Simplified& problem, const std::vector<bool>& observed, const Tuning::Counting& tuning,
+                const Budget& budget) {
+    return Compiler(problem, observed, tuning, budget).run();
 }
 
 } // namespace partialmodel::counting

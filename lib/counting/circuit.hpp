@@ -30,6 +30,7 @@ struct Circuit {
 
 /// Compiles by a search that splits the clauses into independent components and remembers each, as sharpSAT (Thurley,
 /// SAT 2006) and d4 (Lagniez and Marquis, IJCAI 2017) do. May throw `Interrupted`.
-Circuit compile(const Simplified& problem, const std::vector<bool>& observed, const Budget& budget);
+Circuit compile(const Simplified& problem, const std::vector<bool>& observed, const Tuning::Counting& tuning,
+                const Budget& budget);
 
 } // namespace partialmodel::counting

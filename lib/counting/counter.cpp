@@ -11,9 +11,6 @@ namespace {
 using logic::DesignSet;
 using logic::DesignSpace;
 
-/// Past so many visits to the circuit's nodes, it is cheaper to compile the set together with the constraints.
-constexpr double mostVisits = 2e6;
-
 double pathsOf(const DesignSpace& space, DesignSet set) {
     std::unordered_map<DesignSet, double> paths{{logic::noDesigns, 0}, {logic::allDesigns, 1}};
     for (const DesignSet node : space.nodesUnder(set)) {
@@ -32,8 +29,9 @@ struct Counter::Compiled {
     Compiled(const logic::Formulas& formulas, Budget whileCompiling)
         : budget(std::move(whileCompiling)), form(formulas, clauses, budget) {}
 
-    void finish(const std::vector<bool>& observed) {
-        circuit = compile(simplify(clauses, form.lastDecisionVariable(), observed, budget), observed, budget);
+    void finish(const std::vector<bool>& observed, const Tuning::Counting& tuning) {
+        circuit =
+            compile(simplify(clauses, form.lastDecisionVariable(), observed, tuning, budget), observed, tuning, budget);
     }
 
     /// The paths of a diagram are disjoint cubes, and each costs one pass.
@@ -69,8 +67,8 @@ struct Counter::Compiled {
 };
 
 Counter::Counter(const logic::Formulas& formulas, std::vector<logic::Formula> constraints, const DesignSpace& space,
-                 const std::vector<bool>& observed, const Budget& budget)
-    : formulas_(formulas), constraints_(std::move(constraints)), space_(space),
+                 const std::vector<bool>& observed, const Tuning::Counting& tuning, const Budget& budget)
+    : formulas_(formulas), constraints_(std::move(constraints)), space_(space), tuning_(tuning),
       compiled_(std::make_unique<Compiled>(formulas, budget)) {
     compiled_->form.require(constraints_);
     std::vector<bool> variables(compiled_->clauses.variableCount() + 1);
@@ -80,21 +78,21 @@ Counter::Counter(const logic::Formulas& formulas, std::vector<logic::Formula> co
             variables[compiled_->form.decisions().atLeast(decision, value + 1)] = true;
         }
     }
-    compiled_->finish(variables);
+    compiled_->finish(variables, tuning);
 }
 
 Counter::~Counter() = default;
 
 std::string Counter::count(DesignSet set, const Budget& budget) const {
     const double paths = pathsOf(space_, set);
-    if (paths <= 1 ||
-        paths * static_cast<double>(compiled_->circuit.nodes.size() + space_.order().size() / 64) <= mostVisits) {
+    if (paths <= 1 || paths * static_cast<double>(compiled_->circuit.nodes.size() + space_.order().size() / 64) <=
+                          tuning_.mostVisits) {
         return compiled_->countByPaths(space_, set, budget).str();
     }
     Compiled within(formulas_, budget);
     within.form.require(constraints_);
     within.clauses.add({within.form.literal(space_, set)});
-    within.finish({});
+    within.finish({}, tuning_);
     return within.countByPaths(space_, logic::allDesigns, budget).str();
 }
 

@@ -3,19 +3,12 @@
 #include <algorithm>
 
 namespace partialmodel::counting {
-namespace {
 
 using constraints::slotOf;
 
-constexpr std::size_t mostResolutions = 2000;
-constexpr std::size_t longestResolvent = 40;
-/// A literal in more clauses than this is not searched for one that subsumes.
-constexpr std::size_t mostSubsumers = 40;
-
-} // namespace
-
-Elimination::Elimination(std::vector<Clause>& clauses, int variables, const Budget& budget)
-    : clauses_(clauses), budget_(budget), occurrences_(slotOf(-variables) + 1) {
+Elimination::Elimination(std::vector<Clause>& clauses, int variables, const Tuning::Counting& tuning,
+                         const Budget& budget)
+    : clauses_(clauses), tuning_(tuning), budget_(budget), occurrences_(slotOf(-variables) + 1) {
     for (ClauseId clause = 0; clause < clauses.size(); ++clause) {
         index(clause);
     }
@@ -41,15 +34,15 @@ bool Elimination::isSubsumed(const Clause& clause) {
     };
     return std::ranges::any_of(clause, [&](Literal literal) {
         const std::vector<ClauseId>& others = occurrences_[slotOf(literal)];
-        budget_.tick(std::min(others.size(), mostSubsumers));
-        return others.size() <= mostSubsumers && std::ranges::any_of(others, subsumes);
+        budget_.tick(std::min(others.size(), tuning_.mostSubsumers));
+        return others.size() <= tuning_.mostSubsumers && std::ranges::any_of(others, subsumes);
     });
 }
 
 bool Elimination::tryToEliminate(Literal variable) {
     const std::vector<ClauseId>& positive = occurrences(variable);
     const std::vector<ClauseId>& negative = occurrences(-variable);
-    if (positive.size() * negative.size() > mostResolutions) {
+    if (positive.size() * negative.size() > tuning_.mostResolutions) {
         return false;
     }
     std::vector<Clause> resolvents;
@@ -63,7 +56,8 @@ bool Elimination::tryToEliminate(Literal variable) {
             if (!constraints::normalise(resolvent) || isSubsumed(resolvent)) {
                 continue;
             }
-            const std::size_t longest = std::max({longestResolvent, clauses_[first].size(), clauses_[second].size()});
+            const std::size_t longest =
+                std::max({tuning_.longestResolvent, clauses_[first].size(), clauses_[second].size()});
             if (resolvent.empty() || resolvent.size() > longest ||
                 resolvents.size() == positive.size() + negative.size()) {
                 return false;

@@ -12,19 +12,12 @@ namespace {
 using constraints::Propagator;
 using constraints::slotOf;
 
-constexpr int mostRounds = 4;
-/// A binary clause is tested for redundancy only if its literals imply at most so many others directly.
-constexpr std::size_t mostNeighbours = 24;
-/// A longer clause is cut into parts of `partLength`, since the search would take its literals one by one.
-constexpr std::size_t longestClause = 256;
-constexpr std::size_t partLength = 16;
-
 /// The clauses always have a solution, so an empty one stands for one that was dropped.
 class Simplifier {
 public:
-    Simplifier(const Clauses& clauses, std::vector<bool> observed, const Budget& budget)
+    Simplifier(const Clauses& clauses, std::vector<bool> observed, const Tuning::Counting& tuning, const Budget& budget)
         : variables_(clauses.variableCount()), observed_(std::move(observed)), eliminated_(variables_ + 1),
-          budget_(budget) {
+          tuning_(tuning), budget_(budget) {
         observed_.resize(eliminated_.size());
         for (ClauseId id = 0; id < clauses.size(); ++id) {
             clauses_.emplace_back(clauses[id].begin(), clauses[id].end());
@@ -34,13 +27,12 @@ public:
     Simplified run(const std::vector<Literal>& backbone, int lastInput) {
         fix(backbone);
         eliminateGates(lastInput);
-        for (int round = 0; round < mostRounds; ++round) {
+        for (int round = 0; round < tuning_.mostRounds; ++round) {
             const std::size_t before = size();
             mergeEquivalent();
             vivify();
             eliminateDefined();
-            // A round that gains less than a tenth is the last.
-            if (size() + before / 10 >= before) {
+            if (static_cast<double>(size()) >= (1 - tuning_.leastGain) * static_cast<double>(before)) {
                 break;
             }
         }
@@ -94,7 +86,7 @@ private:
         if (lastInput == variables_) {
             return;
         }
-        Elimination elimination(clauses_, variables_, budget_);
+        Elimination elimination(clauses_, variables_, tuning_, budget_);
         for (Literal gate = lastInput + 1; gate <= variables_; ++gate) {
             eliminated_[gate] = eliminated_[gate] || elimination.tryToEliminate(gate);
         }
@@ -111,12 +103,15 @@ private:
                 occurrences[slotOf(literal)].push_back(id);
             }
         }
-        for (Literal variable = variables_; variable > logic::trueLiteral; --variable) {
+        std::size_t steps = 0;
+        for (Literal variable = variables_; variable > logic::trueLiteral && steps < tuning_.propagationsPerPass;
+             --variable) {
             for (const Literal literal : {variable, -variable}) {
                 if (occurrences[slotOf(literal)].empty() || !propagator.isOpen(literal)) {
                     continue;
                 }
                 const bool possible = propagator.assume(literal);
+                steps += propagator.trail().size() - root;
                 const auto isFalse = [&](Literal other) { return other == literal || propagator.isTrue(-other); };
                 for (const ClauseId id : occurrences[slotOf(literal)]) {
                     if (possible && std::ranges::all_of(clauses[id], isFalse)) {
@@ -187,9 +182,10 @@ private:
                 ++uses[slotOf(literal)];
             }
         }
-        for (ClauseId id = 0; id < clauses.size(); ++id) {
+        std::size_t steps = 0;
+        for (ClauseId id = 0; id < clauses.size() && steps < tuning_.propagationsPerPass; ++id) {
             Clause& clause = clauses_[id];
-            const auto isBusy = [&](Literal literal) { return uses[slotOf(literal)] > mostNeighbours; };
+            const auto isBusy = [&](Literal literal) { return uses[slotOf(literal)] > tuning_.mostNeighbours; };
             const auto isOpen = [&](Literal literal) { return propagator.isOpen(literal); };
             if ((clause.size() == 2 && std::ranges::all_of(clause, isBusy)) || !std::ranges::all_of(clause, isOpen)) {
                 continue;
@@ -202,6 +198,7 @@ private:
                 }
                 return propagator.assume(-literal);
             });
+            steps += propagator.trail().size() - root;
             propagator.undo(root);
             propagator.enable(id, !implied);
             clause = implied ? Clause() : needed;
@@ -216,7 +213,7 @@ private:
                 definitions.emplace_back(variable, clause);
             }
         });
-        Elimination elimination(clauses_, variables_, budget_);
+        Elimination elimination(clauses_, variables_, tuning_, budget_);
         const auto isGone = [&](Literal literal) -> bool { return eliminated_[std::abs(literal)]; };
         for (const auto& [variable, definition] : definitions) {
             if (std::ranges::none_of(definition, isGone) && elimination.tryToEliminate(variable)) {
@@ -225,13 +222,13 @@ private:
         }
     }
 
-    static void addInParts(Clause clause, Clauses& clauses) {
-        while (clause.size() > longestClause) {
+    void addInParts(Clause clause, Clauses& clauses) const {
+        while (clause.size() > tuning_.longestClause) {
             Clause parts;
-            for (std::size_t first = 0; first < clause.size(); first += partLength) {
+            for (std::size_t first = 0; first < clause.size(); first += tuning_.partLength) {
                 const Literal some = parts.emplace_back(clauses.newVariable());
                 Clause part{-some};
-                for (std::size_t at = first; at < std::min(first + partLength, clause.size()); ++at) {
+                for (std::size_t at = first; at < std::min(first + tuning_.partLength, clause.size()); ++at) {
                     clauses.add({some, -part.emplace_back(clause[at])});
                 }
                 clauses.add(part);
@@ -247,12 +244,14 @@ private:
     std::vector<Clause> clauses_;
     std::vector<bool> observed_;
     std::vector<bool> eliminated_;
+    const Tuning::Counting& tuning_;
     const Budget& budget_;
 };
 
 } // namespace
 
-Simplified simplify(const Clauses& clauses, int lastInput, const std::vector<bool>& observed, const Budget& budget) {
+Simplified simplify(const Clauses& clauses, int lastInput, const std::vector<bool>& observed,
+                    const Tuning::Counting& tuning, const Budget& budget) {
     constraints::RepairingSolver solver(budget);
     while (solver.variableCount() < clauses.variableCount()) {
         solver.newVariable();
@@ -265,7 +264,7 @@ Simplified simplify(const Clauses& clauses, int lastInput, const std::vector<boo
         nothing.clauses.add({});
         return nothing;
     }
-    return Simplifier(clauses, observed, budget).run(solver.backbone(clauses.variableCount()), lastInput);
+    return Simplifier(clauses, observed, tuning, budget).run(solver.backbone(clauses.variableCount()), lastInput);
 }
 
 } // namespace partialmodel::counting

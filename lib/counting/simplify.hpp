@@ -2,6 +2,7 @@
 
 #include "constraints/clauses.hpp"
 #include "support/budget.hpp"
+#include "support/tuning.hpp"
 
 namespace partialmodel::counting {
 
@@ -18,6 +19,7 @@ struct Simplified {
 /// Clauses with as many solutions, also under any assumption about the `observed` variables. It takes out the
 /// backbone, equivalent variables, and variables that others define (Lagniez, Lonca and Marquis, IJCAI 2016).
 /// The variables after `lastInput` must be defined by those up to it, and not be observed.
-Simplified simplify(const Clauses& clauses, int lastInput, const std::vector<bool>& observed, const Budget& budget);
+Simplified simplify(const Clauses& clauses, int lastInput, const std::vector<bool>& observed,
+                    const Tuning::Counting& tuning, const Budget& budget);
 
 } // namespace partialmodel::counting

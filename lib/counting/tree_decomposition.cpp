@@ -11,17 +11,15 @@ using Vertex = std::uint32_t;
 using Graph = std::vector<std::vector<Vertex>>;
 
 constexpr Vertex noVertex = ~Vertex{0};
-/// The missing edges among more neighbours than this are not counted, but taken to be all.
-constexpr std::size_t mostCountedNeighbours = 300;
 
 /// Eliminates the vertices by the minimum-fill rule, and returns their order. Each is left with the neighbours that it
 /// had when it went, which with itself are its bag.
-std::vector<Vertex> eliminateByFill(Graph& graph, const Budget& budget) {
+std::vector<Vertex> eliminateByFill(Graph& graph, const Tuning::Counting& tuning, const Budget& budget) {
     std::vector<std::uint8_t> isNeighbour(graph.size());
     const auto costOf = [&](Vertex vertex) {
         const std::vector<Vertex>& own = graph[vertex];
         std::size_t missing = own.size() * own.size() - own.size();
-        if (own.size() <= mostCountedNeighbours) {
+        if (own.size() <= tuning.mostCountedNeighbours) {
             std::ranges::for_each(own, [&](Vertex other) { isNeighbour[other] = 1; });
             for (const Vertex other : own) {
                 const std::vector<Vertex>& theirs = graph[other];
@@ -157,8 +155,8 @@ private:
 
 } // namespace
 
-TreeDecomposition decompose(Graph neighbours, const Budget& budget) {
-    const std::vector<Vertex> order = eliminateByFill(neighbours, budget);
+TreeDecomposition decompose(Graph neighbours, const Tuning::Counting& tuning, const Budget& budget) {
+    const std::vector<Vertex> order = eliminateByFill(neighbours, tuning, budget);
     const std::size_t width = std::ranges::max(neighbours, {}, &std::vector<Vertex>::size).size();
     return {Layering(neighbours, order, width, budget).run(), width};
 }

@@ -13,6 +13,7 @@ struct TreeDecomposition {
 };
 
 /// `neighbours` lists, in ascending order, the variables that share a clause with each. They are numbered from 0.
-TreeDecomposition decompose(std::vector<std::vector<std::uint32_t>> neighbours, const Budget& budget);
+TreeDecomposition decompose(std::vector<std::vector<std::uint32_t>> neighbours, const Tuning::Counting& tuning,
+                            const Budget& budget);
 
 } // namespace partialmodel::counting

@@ -34,10 +34,11 @@ Formula withinCardinality(const Group& group, std::span<const Formula> members, 
     }
     std::vector<Formula> atLeast(highest + 1, logic::never);
     atLeast[0] = logic::always;
-    for (const Formula member : members) {
+    // From the last member up, as a diagram in their order is built.
+    for (auto member = members.rbegin(); member != members.rend(); ++member) {
         table.budget.tick(10 * highest);
         for (std::size_t count = highest; count > 0; --count) {
-            atLeast[count] = table.formulas.either(atLeast[count], table.formulas.both(member, atLeast[count - 1]));
+            atLeast[count] = table.formulas.either(atLeast[count], table.formulas.both(*member, atLeast[count - 1]));
         }
     }
     return table.formulas.both(atLeast[group.fewest], isCapped ? !atLeast[highest] : logic::always);

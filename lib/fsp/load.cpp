@@ -139,7 +139,9 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
     context.maybes = hasMaybe ? &maybes : nullptr;
     context.guardsAsDiagrams = options.guardsAsDiagrams;
     Definitions definitions(declarations, assertions, context, expanded);
-    const bool hasBehaviour = !definitions.empty() || model.decisions.empty();
+    const bool hasBehaviour =
+        !definitions.empty() ||
+        (model.decisions.empty() && features::formatOf(model.sources.name(0)) == features::Format::None);
     if (hasBehaviour) {
         definitions.lowerSystem(options.system);
         model.properties.push_back({"deadlock", model::DeadlockFreedom()});

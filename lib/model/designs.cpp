@@ -118,17 +118,30 @@ Designs::Designs(const PartialModel& model, const Network& network, const Budget
     unmentioned_.flip();
     std::ranges::copy_if(space.order(), std::back_inserter(mentioned_),
                          [&](VariableId id) { return !unmentioned_[id]; });
-    const auto build = [&] { return conjunctionOf(space, constraintsOf(model)); };
     if (!plan.diagramWork) {
-        all = build();
-    } else if (const auto exact = plan.diagramWork == 0 ? std::nullopt : space.attempt(*plan.diagramWork, build)) {
+        all = buildDiagram();
+        return;
+    }
+    const auto exact =
+        plan.diagramWork == 0 ? std::nullopt : space.attempt(*plan.diagramWork, [&] { return buildDiagram(); });
+    if (exact && (!isFeatureModel_ || space.nodesUnder(*exact).size() <= tuning_.mostNodesOfFeatures)) {
         all = *exact;
     } else {
+        spareDiagram_ = exact;
         useSolver(plan);
     }
 }
 
 Designs::~Designs() = default;
+
+DesignSet Designs::buildDiagram() {
+    return conjunctionOf(space, constraintsOf(model_));
+}
+
+void Designs::adoptSpareDiagram() {
+    all = std::exchange(spareDiagram_, std::nullopt).value();
+    solver_.reset();
+}
 
 void Designs::useSolver(const Plan& plan) {
     std::vector<Formula> constraints = constraintsOf(model_);
@@ -228,31 +241,40 @@ void Designs::compile(const Budget& budget) {
     budget.report([] { return "counting the designs"; });
     std::vector<bool> observed = unmentioned_;
     observed.flip();
-    counter_ = std::make_unique<counting::Counter>(network_.formulas, constraintsOf(model_), space, observed, budget);
+    counter_ = std::make_unique<counting::Counter>(network_.formulas, constraintsOf(model_), space, observed,
+                                                   tuning_.counting, budget);
 }
 
 bool Designs::countsAtOnce() {
-    if (solver_ && !counter_ && !std::exchange(triedEarlyCount_, true)) {
+    if (solver_ && !counter_ && !spareDiagram_ && !std::exchange(triedEarlyCount_, true)) {
         try {
             compile(space.budget().withWorkLimit(tuning_.workForEarlyCount));
         } catch (const Interrupted&) {
             return false;
         }
     }
-    return !solver_ || counter_ || lateDiagram_;
+    return !solver_ || counter_ || spareDiagram_;
 }
 
 void Designs::prepareCount(const Budget& budget, Budget::Clock::duration allowance) {
-    if (isFeatureModel_) {
+    const auto succeeds = [&](const std::function<void()>& attempt) {
+        try {
+            attempt();
+            return true;
+        } catch (const Interrupted&) {
+            budget.check();
+            return false;
+        }
+    };
+    const auto draw = [&](const Budget& part) { spareDiagram_ = space.under(part, [&] { return buildDiagram(); }); };
+    if (!isFeatureModel_) {
+        if (!succeeds([&] { compile(budget.withTimeLimit(allowance / 4)); })) {
+            draw(budget);
+        }
+    } else if (model_.constraints.size() > tuning_.manyConstraints || (!succeeds([&] {
+                   compile(budget.withWorkLimit(tuning_.workForUsualCount));
+               }) && !succeeds([&] { draw(budget.withWorkLimit(tuning_.workForLateDiagram)); }))) {
         compile(budget);
-        return;
-    }
-    // Sums and orders of many decisions do not fall apart into components, but have diagrams of a fair size.
-    try {
-        compile(budget.withTimeLimit(allowance / 4));
-    } catch (const Interrupted&) {
-        budget.check();
-        lateDiagram_ = space.under(budget, [&] { return conjunctionOf(space, constraintsOf(model_)); });
     }
 }
 
@@ -260,12 +282,14 @@ std::string Designs::count(DesignSet set, Budget::Clock::duration allowance) {
     if (!solver_ || all == logic::noDesigns) {
         return logic::count(space, space.both(all, set));
     }
+    // A count that fails must leave time to give the other answers.
+    allowance = std::min(allowance, space.budget().timeLeft() / 4 * 3);
     const Budget budget = space.budget().withTimeLimit(allowance);
     try {
-        if (!counter_ && !lateDiagram_) {
+        if (!counter_ && !spareDiagram_) {
             prepareCount(budget, allowance);
         }
-        return counter_ ? counter_->count(set, budget) : logic::count(space, space.both(*lateDiagram_, set));
+        return counter_ ? counter_->count(set, budget) : logic::count(space, space.both(*spareDiagram_, set));
     } catch (const Interrupted& interruption) {
         uncounted_ = interruption.what();
     } catch (const std::bad_alloc&) {

@@ -66,6 +66,11 @@ public:
     /// it settles the guards, and returns false.
     bool tighten();
 
+    /// Φ_M, if it is at hand as a diagram beside the solver. Verdicts do not use it.
+    std::optional<logic::DesignSet> spareDiagram() const { return spareDiagram_; }
+    /// Makes `all` that diagram, and drops the solver. The sets that the caller keeps must have been cut to it.
+    void adoptSpareDiagram();
+
     /// For each decision, the values that it has in some design.
     std::vector<logic::ValueSet> possibleValues();
     /// The number of designs in a set over the mentioned decisions, in decimal. With a solver, the first call compiles
@@ -84,6 +89,7 @@ private:
     void useSolver(const Plan& plan);
     void compile(const Budget& budget);
     void prepareCount(const Budget& budget, Budget::Clock::duration allowance);
+    logic::DesignSet buildDiagram();
 
 public:
     logic::DesignSpace space;
@@ -99,8 +105,8 @@ private:
     std::vector<bool> unmentioned_;
     std::unique_ptr<constraints::DesignSolver> solver_;
     std::unique_ptr<counting::Counter> counter_;
-    /// Φ_M as a diagram after all, which only counts use.
-    std::optional<logic::DesignSet> lateDiagram_;
+
+    std::optional<logic::DesignSet> spareDiagram_;
     bool triedEarlyCount_ = false;
     bool guardsSettled_ = false;
     std::string uncounted_;

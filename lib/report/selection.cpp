@@ -13,6 +13,8 @@ namespace partialmodel::page {
 namespace {
 
 constexpr std::size_t mostShownCombinations = 20'000;
+/// It leaves the page room for the failing sets.
+constexpr std::size_t mostNodesOfWholeSpace = 100'000;
 
 std::vector<logic::VariableId> decidingDecisions(const model::PartialModel& model, const Results& results) {
     std::set<std::string> names;
@@ -42,6 +44,22 @@ std::optional<logic::DesignSet> failingTogether(model::Designs& designs, const v
     }
 }
 
+/// If the time has run out, the page does without.
+void preferWholeSpace(verdict::Survey& survey) {
+    model::Designs& designs = survey.checker->designs();
+    const std::optional<logic::DesignSet> all = designs.spareDiagram();
+    if (all && designs.space.nodesUnder(*all).size() <= mostNodesOfWholeSpace) {
+        try {
+            std::vector<logic::DesignSet> failing = survey.failing;
+            std::ranges::for_each(failing, [&](logic::DesignSet& set) { set = designs.space.both(*all, set); });
+            survey.failing = std::move(failing);
+        } catch (const Interrupted&) {
+            return;
+        }
+        designs.adoptSpareDiagram();
+    }
+}
+
 void project(model::Designs& designs, Selection& selection) {
     selection.coversGuards = designs.tighten();
     if (selection.coversGuards) {
@@ -66,6 +84,9 @@ void project(model::Designs& designs, Selection& selection) {
 Selection select(const model::PartialModel& model, verdict::Survey& survey) {
     Selection selection{.decisions = std::vector<logic::VariableId>(model.decisions.size())};
     std::iota(selection.decisions.begin(), selection.decisions.end(), 0);
+    if (survey.checker) {
+        preferWholeSpace(survey);
+    }
     for (std::size_t index = 0; index < survey.failing.size(); ++index) {
         const bool isExact = survey.results.results[index].explanation.has_value();
         selection.failing.push_back(isExact ? std::optional(survey.failing[index]) : std::nullopt);

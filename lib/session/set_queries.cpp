@@ -52,7 +52,7 @@ std::string SetQueries::count(DesignSet set, Budget::Clock::duration allowance) 
     try {
         if (tested != observed_) {
             counter_ = std::make_unique<counting::Counter>(model_.network.formulas, model::constraintsOf(model_),
-                                                           space_, tested, budget);
+                                                           space_, tested, usualTuning.constraints.counting, budget);
             observed_ = std::move(tested);
         }
         return counter_->count(set, budget);

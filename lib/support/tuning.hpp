@@ -241,12 +241,44 @@ struct Tuning {
         std::size_t queriesBeforeRebuild = 300;
     } ic3;
 
+    struct Counting {
+        /// Simplifying ends after so many rounds, or after one that gains less than this part of the literals.
+        int mostRounds = 4;
+        double leastGain = 0.1;
+        /// To try each literal takes quadratic time on a long chain of implications, so a pass ends after so many
+        /// steps.
+        std::size_t propagationsPerPass = 10'000'000;
+        /// A binary clause is tested for redundancy only if one of its literals is in at most so many clauses.
+        std::size_t mostNeighbours = 24;
+        /// A longer clause is cut into parts, since the search would take its literals one by one.
+        std::size_t longestClause = 256;
+        std::size_t partLength = 16;
+        /// Past these, to eliminate a variable costs more than the search gains.
+        std::size_t mostResolutions = 2000;
+        std::size_t longestResolvent = 40;
+        /// A literal in more clauses than this is not searched for one that subsumes.
+        std::size_t mostSubsumers = 40;
+        /// A smaller component is compiled sooner than decomposed.
+        std::size_t smallestDecomposed = 12;
+        /// The missing edges among more neighbours than this are not counted, but taken to be all.
+        std::size_t mostCountedNeighbours = 300;
+        /// The variables that the first way of branching may look at in one component, before the second has a turn.
+        std::int64_t firstTurn = 20'000'000;
+        /// So many conflicts later, a conflict counts half.
+        std::size_t conflictHalfLife = 256;
+        /// Past so many visits to the circuit's nodes, it is cheaper to compile a set together with the constraints.
+        double mostVisits = 2e6;
+    };
+
     struct Constraints {
         /// The work that Φ_M gets to become a diagram, before it goes to the solver. A diagram is the better holder
         /// where the behaviour mentions most decisions. In a feature model it mentions few, and a diagram is a long
         /// shot.
         std::size_t workForDiagram = 30'000'000;
         std::size_t workForDiagramOfFeatures = 300'000;
+        /// Every question of an engine pays for the diagram's size, so a larger one of a feature model only serves to
+        /// count.
+        std::size_t mostNodesOfFeatures = 2000;
         /// A model with fewer constraints is no feature model, and one with more is not worth an attempt.
         std::size_t fewConstraints = 32;
         std::size_t manyConstraints = 3000;
@@ -256,6 +288,11 @@ struct Tuning {
         std::size_t mostListedCombinations = 4096;
         /// A count that takes no more comes before the verdicts, since nobody notices the wait.
         std::size_t workForEarlyCount = 2'000'000;
+        /// Sums and orders of many decisions do not fall apart into components, but have diagrams of a fair size. So a
+        /// feature model that takes longer than nearly all real ones to compile gets one more attempt at a diagram.
+        std::size_t workForUsualCount = 100'000'000;
+        std::size_t workForLateDiagram = 20'000'000;
+        Counting counting;
     } constraints;
 
     struct Generalising {

@@ -14,6 +14,22 @@ namespace {
 
 using logic::Formula;
 
+/// For odd seeds, thresholds so low that small models meet what only large ones do.
+Tuning::Constraints tuningFor(std::uint64_t seed) {
+    Tuning::Constraints tuning = inSolver;
+    if (seed % 2 == 1) {
+        tuning.counting = {.propagationsPerPass = seed % 50,
+                           .longestClause = 2,
+                           .partLength = 2,
+                           .smallestDecomposed = 2,
+                           .mostCountedNeighbours = 3,
+                           .firstTurn = 2,
+                           .conflictHalfLife = 2,
+                           .mostVisits = seed % 4 == 1 ? 0 : 1e6};
+    }
+    return tuning;
+}
+
 /// Decisions of 0 or 1, to which a test adds constraints and one condition.
 struct Switches {
     explicit Switches(std::size_t count) {
@@ -22,11 +38,11 @@ struct Switches {
         }
     }
 
-    void expectTheDiagramsCounts(Formula condition) {
+    void expectTheDiagramsCounts(Formula condition, const Tuning::Constraints& tuning = inSolver) {
         model.properties.push_back({"P", model::Consistency{{{condition}}}});
         const Budget budget;
         model::Designs diagram(model, budget);
-        model::Designs solver(model, budget, model::Holder::Either, inSolver);
+        model::Designs solver(model, budget, model::Holder::Either, tuning);
         EXPECT_EQ(solver.count(), diagram.count());
         EXPECT_EQ(solver.count(solver.space.of(condition)), diagram.count(diagram.space.of(condition)));
     }
@@ -42,7 +58,7 @@ TEST(Counter, AgreesWithListing) {
         const Formula condition = model.properties[0].as<model::Consistency>()->conditions[0].holds;
         const std::vector<logic::Valuation> listed = listDesigns(model);
         const Budget budget;
-        model::Designs designs(model, budget, model::Holder::Either, inSolver);
+        model::Designs designs(model, budget, model::Holder::Either, tuningFor(seed));
         const logic::DesignSet set = designs.space.of(condition);
         const auto inSet = [&](const logic::Valuation& design) { return designs.space.contains(set, design); };
         EXPECT_EQ(designs.count(), std::to_string(listed.size()));
@@ -68,7 +84,7 @@ TEST(Counter, AgreesWithTheDiagramOnModelsTooLargeToList) {
                 {random() % 8 == 0 ? switches.formulas.same(near(first), some) : some});
         }
         const Formula early = near(0);
-        switches.expectTheDiagramsCounts(switches.formulas.same(early, near(40)));
+        switches.expectTheDiagramsCounts(switches.formulas.same(early, near(40)), tuningFor(seed));
     });
 }
 
@@ -80,6 +96,19 @@ TEST(Counter, CompilesASetWithVeryManyPathsAlongWithTheConstraints) {
         parity = switches.formulas.same(parity, switches.on[at]);
     }
     switches.expectTheDiagramsCounts(parity);
+}
+
+TEST(Counter, GivesWayToADiagramWhereItWouldTakeLong) {
+    Switches switches(40);
+    for (std::size_t at = 0; at + 1 < switches.on.size(); ++at) {
+        switches.model.constraints.push_back({switches.formulas.either(switches.on[at], switches.on[at + 1])});
+    }
+    const Budget budget;
+    model::Designs designs(switches.model, budget, model::Holder::Either,
+                           {.workForDiagramOfFeatures = 0, .workForUsualCount = 0});
+    // The Fibonacci number F(42).
+    EXPECT_EQ(designs.count(), "267914296");
+    EXPECT_TRUE(designs.spareDiagram());
 }
 
 TEST(Counter, TakesALongChainAndALongClause) {

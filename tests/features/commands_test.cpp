@@ -1,4 +1,7 @@
 #include "support/files.hpp"
+#include "support/tuning.hpp"
+
+#include <partialmodel/report.hpp>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -10,11 +13,16 @@ namespace {
 using Json = nlohmann::json;
 using ::testing::HasSubstr;
 
-/// A model too large for a diagram: each of G1 to G4000 needs the next, and the last excludes H.
+/// Each of G1 to G300 needs the next, and the last excludes H. Clauses that say nothing make the constraints too many
+/// for an attempt at a diagram.
 class LargeModel : public ::testing::Test {
 protected:
     LargeModel() {
-        std::string text = fmt::format("c {} H\np cnf {} {}\n", chain + 1, chain + 1, chain);
+        const std::size_t padding = usualTuning.constraints.manyConstraints;
+        std::string text = fmt::format("c {} H\np cnf {} {}\n", chain + 1, chain + 1, chain + padding);
+        for (std::size_t line = 0; line < padding; ++line) {
+            text += "1 -1 0\n";
+        }
         for (int feature = 1; feature <= chain; ++feature) {
             text += fmt::format("c {0} G{0}\n-{0} {1} 0\n", feature, feature < chain ? feature + 1 : -(chain + 1));
         }
@@ -30,18 +38,18 @@ protected:
         return Json::parse(output.out);
     }
 
-    static constexpr int chain = 4000;
+    static constexpr int chain = 300;
     ScratchDir folder;
     Output output;
 };
 
 TEST_F(LargeModel, TheExplanationIsSimplifiedAgainstTheConstraints) {
     const Json json = run("explain", {"chain.fsp", "--property", "NO_MISUSE", "--property", "NO_CLASH"}, 3);
-    EXPECT_EQ(json["designs"], "4002");
-    EXPECT_EQ(json["results"][0]["holds_in"], "4001");
+    EXPECT_EQ(json["designs"], "302");
+    EXPECT_EQ(json["results"][0]["holds_in"], "301");
     EXPECT_EQ(json["results"][0]["depends_on"], Json::array({"G1"}));
     EXPECT_EQ(json["results"][0]["fix"], "!G1");
-    EXPECT_EQ(json["results"][0]["counterexample"]["design"]["G4000"], 1);
+    EXPECT_EQ(json["results"][0]["counterexample"]["design"]["G300"], 1);
     EXPECT_EQ(json["results"][1]["verdict"], "True");
 }
 
@@ -61,19 +69,35 @@ TEST_F(LargeModel, WithoutACountEverythingElseIsAnswered) {
 }
 
 TEST_F(LargeModel, AForcedDecisionAndAClashNameFewConstraints) {
-    EXPECT_EQ(run("decisions", {"--assume", "G3998", "--why", "H"}, 0)["why"]["H"].size(), 4);
-    EXPECT_EQ(run("check", {"chain.fsp", "--assume", "G3999", "--assume", "H"}, 2)["clash"].size(), 4);
+    EXPECT_EQ(run("decisions", {"--assume", "G298", "--why", "H"}, 0)["why"]["H"].size(), 4);
+    EXPECT_EQ(run("check", {"chain.fsp", "--assume", "G299", "--assume", "H"}, 2)["clash"].size(), 4);
 }
 
 TEST_F(LargeModel, TheReportHoldsTheDecisionsThatMatterAndSaysSo) {
     run("report", {"chain.fsp", "-o", "page.html"}, 3);
-    EXPECT_THAT(readFile(folder.path() / "page.html"), HasSubstr("holds only the 3 of 4001 decisions"));
+    EXPECT_THAT(readFile(folder.path() / "page.html"), HasSubstr("holds only the 3 of 301 decisions"));
 }
 
 TEST_F(LargeModel, AStateSpaceNeedsOnlyTheMentionedFeaturesSettled) {
     const Output written =
         runPmSat({"export", "chain.cnf", "chain.fsp", "--format", "aut", "--assume", "G1"}, folder.path());
     EXPECT_THAT(written.out, HasSubstr("misuse"));
+}
+
+TEST(MiddlingModel, TheReportHoldsTheWholeSpaceThoughTheVerdictsComeFromTheSolver) {
+    const std::size_t pairs = usualTuning.constraints.mostNodesOfFeatures / 2 + 1;
+    std::string text = fmt::format("p cnf {} {}\n", 2 * pairs, pairs);
+    for (std::size_t first = 1; first < 2 * pairs; first += 2) {
+        text += fmt::format("{} {} 0\n", first, first + 1);
+    }
+    const Model model = Model::parse({{"pairs.cnf", text}, {"p.fsp", "P = (when (V[1]) work -> P)."}});
+    const Report page = report(model, {.properties = {"deadlock"}});
+    EXPECT_EQ(page.results.results.at(0).explanation.value().fix, "V[1]");
+    EXPECT_THAT(page.html, HasSubstr(R"("selection":"")"));
+}
+
+TEST(NoBehaviour, AFeatureModelWithoutFeaturesHasOneDesign) {
+    EXPECT_EQ(check(Model::parse({{"empty.cnf", "p cnf 0 0"}})).designs, "1");
 }
 
 TEST(NoBehaviour, AnAssertionSpeaksOfTheDecisions) {

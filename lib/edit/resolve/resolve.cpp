@@ -245,8 +245,12 @@ Resolution resolve(const Model& model, const ResolveOptions& options, const Cont
         return rewrite(data, budget);
     }
     Model::Data narrowed{.fileCount = data.fileCount, .options = data.options};
-    Results results =
-        explain(model, {.properties = options.toHold, .fairness = options.fairness, .together = true}, control);
+    Results results = explain(model,
+                              {.properties = options.toHold,
+                               .fairness = options.fairness,
+                               .countAllowance = std::chrono::seconds(0),
+                               .together = true},
+                              control);
     const auto isObstacle = [](const Result& result) {
         return result.verdict == Verdict::False || (result.verdict != Verdict::Inconsistent && !result.explanation);
     };
