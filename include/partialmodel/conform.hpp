@@ -45,7 +45,7 @@ struct CodeProblem {
         Unresolved,
         /// A file does not parse, or repeats a class.
         Unreadable,
-        /// `synchronized`, which does not change the status.
+        /// A thread can block on something that the model lacks. The status stays, but deadlock freedom is not proved.
         NotModelled,
     };
     struct Call {
@@ -114,6 +114,9 @@ Extraction extract(const JavaCode& code, const ExtractOptions& options = {}, con
 /// The model with only the designs that the code implements. Throws an `InputError` that lists the problems, unless
 /// the code conforms.
 Model restrictToCode(const Conformance& conformance);
+
+/// The source files that these calls read. Throws `InputError` as they do.
+std::vector<std::filesystem::path> javaFiles(const JavaCode& code);
 
 /// An error, or a warning if it leaves the status as it is.
 Diagnostic toDiagnostic(const CodeProblem& problem);

@@ -132,11 +132,26 @@ void from_json(const json& object, Op& op) {
     read(object, "exact", op.isExact);
 }
 
+namespace {
+
+void throwErrors(const json& answer, const Sources& sources) {
+    std::vector<Diagnostic> errors;
+    for (const json& error : answer.value("errors", json::array())) {
+        errors.push_back({Severity::Error, sources.position(error.value("at", Place())), error.at("message")});
+    }
+    if (!errors.empty()) {
+        throw InputError(errors);
+    }
+}
+
+} // namespace
+
 void Program::readAnswer() {
     const std::string_view answer = answer_;
     const std::size_t tablesStart = answer.rfind('\n') + 1;
     const json tables = json::parse(answer.substr(tablesStart));
     budget_.check();
+    throwErrors(tables, sources_);
     read(tables, "types", types);
     read(tables, "methods", methods);
     read(tables, "fields", fields);

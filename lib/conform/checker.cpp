@@ -1,6 +1,7 @@
 #include "conform/checker.hpp"
 
 #include "api/model_data.hpp"
+#include "conform/blocking.hpp"
 #include "conform/doubts.hpp"
 #include "conform/signatures.hpp"
 #include "conform/thread_check.hpp"
@@ -34,8 +35,9 @@ public:
             threads_.emplace_back(wiring_, thread, model_, space_, designs_.all);
             reportUnresolved(thread);
         }
-        describe(decide());
-        reportSynchronized();
+        const DesignSet implemented = decide();
+        reportBlocking();
+        describe(implemented);
         return std::move(result_);
     }
 
@@ -75,23 +77,26 @@ private:
         }
     }
 
-    void reportSynchronized() {
-        std::map<Place, bool> places;
+    void reportBlocking() {
+        std::map<Place, Blocking> places;
         for (const ThreadCheck& thread : threads_) {
-            for (const auto& [place, isInProtocol] : findSynchronized(thread.graph(), thread.flow())) {
-                bool& inAll = places.try_emplace(place, true).first->second;
-                inAll = inAll && isInProtocol;
-            }
+            findBlocking(thread.graph(), thread.flow(), places);
         }
-        for (const auto& [place, isInProtocol] : places) {
-            if (isInProtocol) {
+        for (const auto& [place, blocking] : places) {
+            const Position position = program_.position(place);
+            if (blocking.isInProtocol) {
                 result_.diagnostics.push_back(
-                    {Severity::Note, program_.position(place),
-                     "synchronized is not modelled; here it is taken to be part of the protocol"});
-            } else {
-                result_.problems.push_back(
-                    {CodeProblem::Kind::NotModelled, program_.position(place),
-                     "synchronized is not modelled, so the verdicts do not cover a deadlock on this monitor"});
+                    {Severity::Note, position,
+                     blocking.what + " is not modelled; here it is taken to be part of the protocol"});
+                continue;
+            }
+            result_.problems.push_back(
+                {CodeProblem::Kind::NotModelled, position,
+                 blocking.what + " is not modelled, and a thread can block here, so deadlock freedom is not proved"});
+            if (doubt_.empty()) {
+                doubt_ = fmt::format("a thread can block on {} at {}:{}, which the model lacks; `check --code` "
+                                     "without a model follows Java's own locks",
+                                     blocking.what, position.file, position.line);
             }
         }
     }
@@ -186,6 +191,9 @@ private:
             auto data = std::make_shared<Model::Data>(data_);
             data->model.constraints.push_back(
                 {space_.toFormula(implemented, data->model.network.formulas), "the code's design"});
+            for (model::Property& property : data->model.properties) {
+                property.doubt = needsThreadsToMove(property) ? doubt_ : "";
+            }
             result_.restricted = Model(std::move(data));
         }
     }
@@ -199,6 +207,8 @@ private:
     Wiring wiring_;
     Presence presence_;
     std::deque<ThreadCheck> threads_;
+    /// Why the code may block where the model does not. Empty if it cannot.
+    std::string doubt_;
     Conformance result_;
 };
 

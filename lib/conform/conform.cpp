@@ -36,6 +36,12 @@ Conformance conform(const Model& model, const JavaCode& code, const Control& con
     return java::check(model, java::Cast(architecture, hierarchy, code.bindings), budget);
 }
 
+std::vector<std::filesystem::path> javaFiles(const JavaCode& code) {
+    const Budget budget;
+    const java::Sources sources(code, budget);
+    return {sources.files().begin(), sources.files().end()};
+}
+
 Model restrictToCode(const Conformance& conformance) {
     if (conformance.restricted) {
         return *conformance.restricted;

@@ -176,34 +176,4 @@ std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& f
     return inOrder;
 }
 
-std::map<Place, bool> findSynchronized(const CallGraph& graph, const std::deque<Point>& flow) {
-    std::set<RoutineId> exposed{CallGraph::root, none};
-    for (std::vector<RoutineId> open{CallGraph::root}; !open.empty();) {
-        const Routine& routine = graph.routines()[open.back()];
-        open.pop_back();
-        for (const auto& [index, site] : routine.sites) {
-            graph.program().budget().tick(10 * site.targets.size());
-            for (const Target& target : site.targets) {
-                if (!(target.kept && isGoverned(graph.cast().architecture(), *target.kept)) &&
-                    exposed.insert(target.routine).second) {
-                    open.push_back(target.routine);
-                }
-            }
-            for (const Callback& each : site.callbacks) {
-                if (exposed.insert(each.choice).second) {
-                    open.push_back(each.choice);
-                }
-            }
-        }
-    }
-    std::map<Place, bool> found;
-    for (const Point& point : flow) {
-        if (point.op->kind == OpKind::Synchronized) {
-            bool& isInProtocol = found.try_emplace(point.op->at, true).first->second;
-            isInProtocol = isInProtocol && !exposed.contains(point.routine);
-        }
-    }
-    return found;
-}
-
 } // namespace partialmodel::java

@@ -17,9 +17,6 @@ struct Doubt {
 /// One for each place.
 std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& flow, const std::string& thread);
 
-/// Each `synchronized` on the paths, and whether it is only ever inside a call that a protocol governs.
-std::map<Place, bool> findSynchronized(const CallGraph& graph, const std::deque<Point>& flow);
-
 bool isGoverned(const Architecture& architecture, Callee callee);
 
 /// Such as `a.x, b.y or c.z`, cut short if there are many.

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "support/budget.hpp"
-
-#include <partialmodel/conform.hpp>
+#include "conform/sources.hpp"
 
 #include <optional>
 #include <string_view>
@@ -21,13 +19,6 @@ inline constexpr Register inertRegister = -1;
 inline constexpr Register nullRegister = -2;
 
 inline constexpr std::string_view constructorName = "<init>";
-
-struct Place {
-    std::int32_t file = none;
-    unsigned line = 0;
-    unsigned column = 0;
-    auto operator<=>(const Place&) const = default;
-};
 
 /// A method as a member of some class. Types go by simple names, without blanks. `#Bound` is a type variable.
 struct Member {
@@ -201,7 +192,7 @@ public:
     const Budget& budget() const { return budget_; }
     /// Read when it is first asked for, since most of a large program is on no thread's path.
     const Body& body(MethodId method) const;
-    Position position(Place place) const;
+    Position position(Place place) const { return sources_.position(place); }
     /// Such as `Printer.get`.
     std::string nameOf(MethodId method) const;
 
@@ -216,7 +207,7 @@ private:
     void readAnswer();
 
     const Budget& budget_;
-    std::vector<std::string> files_;
+    Sources sources_;
     std::string answer_;
     mutable std::vector<std::optional<Body>> bodies_;
 };

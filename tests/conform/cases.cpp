@@ -77,6 +77,16 @@ bool hasJdk() {
            runProgram({"sh", "-c", "command -v java"}).exitCode == 0;
 }
 
+std::string jdkTool(const std::string& name) {
+    const char* home = std::getenv("JAVA_HOME");
+    return home != nullptr && *home != '\0' ? fmt::format("{}/bin/{}", home, name) : name;
+}
+
+int jdkVersion() {
+    const std::string text = runProgram({jdkTool("java"), "--full-version"}).out;
+    return std::stoi(text.substr(text.find(' ')));
+}
+
 void WithJdk::SetUp() {
     if (!hasJdk()) {
         GTEST_SKIP() << "there is no JDK";

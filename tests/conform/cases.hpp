@@ -11,6 +11,11 @@ namespace partialmodel::testing {
 /// Whether the helper was built, and `java` can be started.
 bool hasJdk();
 
+/// The program of this name in the JDK that the helper uses.
+std::string jdkTool(const std::string& name);
+/// Such as 17.
+int jdkVersion();
+
 class WithJdk : public ::testing::Test {
 protected:
     void SetUp() override;

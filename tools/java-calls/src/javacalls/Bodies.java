@@ -19,6 +19,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -53,6 +54,9 @@ final class Bodies {
                            !compilation.isInert(field.asType())) {
                     symbols.field(field);
                 }
+            }
+            if (type.getNestingKind() == NestingKind.ANONYMOUS && lacksConstructor(tree)) {
+                writeConstructor(type, tree);
             }
             writeStaticInitialiser(type, tree);
             for (RecordComponentElement component : type.getRecordComponents()) {
@@ -125,6 +129,23 @@ final class Bodies {
                 code.expressions.store(element, value, field);
             }
         }
+    }
+
+    /** javac gives an anonymous class no constructor if it cannot resolve that of the superclass. */
+    static boolean lacksConstructor(ClassTree tree) {
+        return tree.getMembers().stream().noneMatch(
+            member -> member instanceof MethodTree method && method.getName().contentEquals("<init>"));
+    }
+
+    private void writeConstructor(TypeElement type, ClassTree tree) {
+        Statements code = begin(type, List.of(), false);
+        initialise(code, tree, false);
+        int number = symbols.synthetic(tree.getModifiers());
+        symbols.recordOf(number)
+            .put("name", "<init>")
+            .put("owner", symbols.types.of(type))
+            .put("at", compilation.start(tree));
+        finish(number, code, tree);
     }
 
     private void writeStaticInitialiser(TypeElement type, ClassTree tree) {

@@ -13,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -60,6 +59,7 @@ final class Calls {
     private final Compilation compilation;
     private final Symbols symbols;
     private final TypeTable types;
+    private final Overloads overloads;
 
     Calls(Statements code, Expressions expressions) {
         this.code = code;
@@ -68,6 +68,7 @@ final class Calls {
         compilation = code.context.compilation;
         symbols = code.context.symbols;
         types = symbols.types;
+        overloads = new Overloads(compilation, code.context.declarations);
     }
 
     int invoke(MethodInvocationTree tree) {
@@ -107,6 +108,9 @@ final class Calls {
             tree.getEnclosingExpression() == null ? Graph.NULL : expressions.value(tree.getEnclosingExpression());
         pass(call, tree.getArguments());
         call.anyArity = tree.getClassBody() != null;
+        if (tree.getClassBody() != null && Bodies.lacksConstructor(tree.getClassBody())) {
+            call.method = null;
+        }
         call.captures = capturesOf(call.type, outer);
         symbols.registrations.noteCall(tree, call.method, call.type);
         return add(call, tree);
@@ -167,6 +171,9 @@ final class Calls {
                 call.anyArity |= call.method == null;
             }
         }
+        if (call.method != null && overloads.mayHaveChosenWrongly(call.method, types.elementOf(call.type))) {
+            call.method = null;
+        }
         call.arguments = IntStream.rangeClosed(first, parameters).boxed().toList();
         symbols.registrations.noteCall(tree, call.method, call.type);
         return add(call, tree);
@@ -222,7 +229,6 @@ final class Calls {
         boolean submits = EXECUTORS.contains(owner) ||
                           (owner.equals("java.util.concurrent.CompletableFuture") && call.name.endsWith("Async"));
         boolean detaches = owner.equals("java.lang.Thread") || (submits && !code.context.declarations.hasOwnExecutor);
-        boolean isUncertain = false;
         call.arguments = new ArrayList<>();
         for (ExpressionTree argument : arguments) {
             int index = call.arguments.size();
@@ -233,9 +239,8 @@ final class Calls {
             call.arguments.add(isLambda ? expressions.lambda(argument, expected, detaches)
                                         : expressions.value(argument, expected));
             addParts(call, compilation.type(argument));
-            isUncertain |= Compilation.isMissing(compilation.type(argument));
         }
-        if (isUncertain && call.method != null && hasRival(call, arguments)) {
+        if (call.method != null && overloads.mayHaveChosenWrongly(call.method, types.elementOf(call.type), arguments)) {
             call.method = null;
         }
     }
@@ -258,28 +263,6 @@ final class Calls {
                 addParts(call, part);
             }
         }
-    }
-
-    /** An argument of a missing type fits every overload, and javac then just picks one. */
-    private boolean hasRival(Call call, List<? extends ExpressionTree> arguments) {
-        TypeElement owner = (TypeElement)call.method.getEnclosingElement();
-        TypeElement type = types.elementOf(call.type);
-        Stream<ExecutableElement> overloads =
-            call.name.equals("<init>") ? ElementFilter.constructorsIn(owner.getEnclosedElements()).stream()
-                                       : compilation.ancestors(type == null ? owner : type)
-                                             .stream()
-                                             .flatMap(ancestor -> compilation.methods(ancestor, call.name).stream());
-        return code.context.declarations.classes.containsKey(owner) &&
-            overloads.filter(other -> accepts(other, arguments)).count() > 1;
-    }
-
-    private boolean accepts(ExecutableElement method, List<? extends ExpressionTree> arguments) {
-        return method.getParameters().size() == arguments.size() && IntStream.range(0, arguments.size()).allMatch(i -> {
-            TypeMirror given = compilation.type(arguments.get(i));
-            return Compilation.isMissing(given) ||
-                compilation.types.isAssignable(given,
-                                               compilation.types.erasure(method.getParameters().get(i).asType()));
-        });
     }
 
     /** Adds the checked exceptions that the method declares as type variables. */

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -30,6 +31,8 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.IntersectionType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
+import javax.lang.model.type.WildcardType;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
@@ -229,6 +232,43 @@ final class Compilation {
     boolean isChecked(TypeMirror exception) {
         TypeElement type = classOf(exception);
         return type == null || !(inherits(type, "java.lang.RuntimeException") || inherits(type, "java.lang.Error"));
+    }
+
+    /** Whether a missing class is in the type, its elements, its arguments or its bounds. */
+    static boolean mentionsMissing(TypeMirror type) {
+        if (isMissing(type)) {
+            return true;
+        }
+        switch (type.getKind()) {
+            case ARRAY:
+                return mentionsMissing(((ArrayType)type).getComponentType());
+            case DECLARED:
+                return ((DeclaredType)type).getTypeArguments().stream().anyMatch(Compilation::mentionsMissing);
+            case WILDCARD:
+                return Stream.of(((WildcardType)type).getExtendsBound(), ((WildcardType)type).getSuperBound())
+                    .anyMatch(bound -> bound != null && mentionsMissing(bound));
+            case TYPEVAR:
+                // The bound's own arguments may name the variable again.
+                TypeMirror bound = ((TypeVariable)type).getUpperBound();
+                return isMissing(bound) ||
+                    (bound instanceof IntersectionType all && all.getBounds().stream().anyMatch(Compilation::isMissing));
+            default:
+                return false;
+        }
+    }
+
+    /** Whether javac cannot know all the types to which a value of this one may be assigned. */
+    boolean isPartlyKnown(TypeMirror type) {
+        TypeElement element = classOf(type);
+        return mentionsMissing(type) ||
+            (element != null && ancestors(element).stream().anyMatch(this::hasMissingParent));
+    }
+
+    private boolean hasMissingParent(TypeElement type) {
+        return type.getSuperclass().getKind() == TypeKind.ERROR ||
+            type.getInterfaces().stream().anyMatch(Compilation::isMissing) ||
+            (trees.getTree(type) != null &&
+             trees.getTree(type).getImplementsClause().size() > type.getInterfaces().size());
     }
 
     static boolean isMissing(TypeMirror type) {

@@ -145,9 +145,27 @@ final class Expressions {
             value(expression);
         } else if (part instanceof VariableTree binding) {
             variables.assign(compilation.element(binding), variables.unknown(TypeTable.UNKNOWN));
+        } else if (part.getKind().name().equals("DECONSTRUCTION_PATTERN")) {
+            deconstruct(partsOf(part));
         } else {
             partsOf(part).forEach(this::evaluate);
         }
+    }
+
+    /** A record pattern, as its type and then its nested patterns. It calls the accessors until one does not match. */
+    private void deconstruct(List<Tree> parts) {
+        TypeElement record = compilation.classOf(compilation.type(parts.get(0)));
+        List<? extends Element> components = record == null ? List.of() : record.getRecordComponents();
+        int whole = variables.unknown(symbols.types.of(record));
+        Graph.Op mismatch = graph.label();
+        for (int i = 1; i < parts.size(); ++i) {
+            graph.fork(mismatch);
+            if (i <= components.size()) {
+                calls.implicit(whole, record, Compilation.name(components.get(i - 1)), parts.get(i));
+            }
+            evaluate(parts.get(i));
+        }
+        graph.place(mismatch);
     }
 
     private static List<Tree> partsOf(Tree tree) {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.zip.ZipFile;
 import javax.tools.Diagnostic;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
@@ -25,11 +26,14 @@ import javax.tools.ToolProvider;
 
 /**
  * Reads a {@link Request} from standard input, has javac analyse its sources, and describes them on standard output.
- * Each line but the last is a method's number, a blank and its {@link Graph}. The last holds the {@link Symbols}.
+ * For the task "calls", each line but the last is a method's number, a blank and its {@link Graph}, and the last holds
+ * the {@link Symbols}. Its arguments are the classes whose members are to be listed, and a "*" is every source class.
+ * A whole answer ends with {@link #END}.
  */
 public final class Main {
     private static final int NO_COMPILER = 3;
-    private static final long STACK_BYTES = 512L << 20;
+    private static final String END = "\nend";
+    private static final long STACK_BYTES = Long.getLong("stackMegabytes", 512) << 20;
     /** No annotation processor runs, errors do not stop the analysis, and it ends once names are resolved. */
     private static final List<String> OPTIONS =
         List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "1000000000", "-XDshould-stop.ifError=ATTR",
@@ -38,6 +42,7 @@ public final class Main {
     private final JavaCompiler compiler;
     private final List<Json> faults = new ArrayList<>();
     private final Set<Integer> faultyFiles = new HashSet<>();
+    private final List<Diagnostic<? extends JavaFileObject>> unreadableClasses = new ArrayList<>();
     private boolean parsing = true;
 
     private Main(JavaCompiler compiler) {
@@ -60,14 +65,30 @@ public final class Main {
     private void run() {
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, null)) {
             Request request = new Request(new DataInputStream(new BufferedInputStream(System.in)));
-            files.setLocation(StandardLocation.CLASS_PATH, request.classPath.stream().map(File::new).toList());
-            files.setLocation(StandardLocation.SOURCE_PATH, List.of());
             PrintWriter out =
                 new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, StandardCharsets.UTF_8)));
-            out.print(analyse(request, files, out).put("faults", faults));
+            try {
+                request.classPath.forEach(Main::requireReadable);
+                files.setLocation(StandardLocation.CLASS_PATH, request.classPath.stream().map(File::new).toList());
+                files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+                out.print(analyse(request, files, out).put("faults", faults));
+            } catch (Refusal refusal) {
+                out.print(new Json().put("errors", refusal.errors));
+            }
+            out.print(END);
             out.flush();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static void requireReadable(String entry) {
+        try {
+            if (new File(entry).isFile()) {
+                new ZipFile(entry).close();
+            }
+        } catch (IOException failure) {
+            throw new Refusal(entry + ", on the class path, cannot be read as a jar: " + failure.getMessage());
         }
     }
 
@@ -83,6 +104,9 @@ public final class Main {
         }
         parsing = false;
         task.analyze();
+        if (!unreadableClasses.isEmpty()) {
+            throw new Refusal(unreadableClasses);
+        }
 
         Compilation compilation = new Compilation(task);
         Declarations declarations = new Declarations(compilation);
@@ -91,11 +115,16 @@ public final class Main {
         }
         Symbols symbols = new Symbols(compilation, declarations);
         new Bodies(compilation, declarations, symbols, out).writeAll();
-        return symbols.describe(request.wanted);
+        return symbols.describe(request.arguments);
     }
 
     /** Of the errors after parsing, only a repeated class hides code. The others come from missing libraries. */
     private void record(Diagnostic<? extends JavaFileObject> diagnostic) {
+        // Such a class is there, so it must not pass for a missing one.
+        if (diagnostic.getKind() == Diagnostic.Kind.ERROR &&
+            diagnostic.getMessage(Locale.ROOT).contains("bad class file")) {
+            unreadableClasses.add(diagnostic);
+        }
         boolean hidesCode = parsing || diagnostic.getCode().equals("compiler.err.duplicate.class");
         if (diagnostic.getKind() != Diagnostic.Kind.ERROR || !hidesCode || diagnostic.getSource() == null) {
             return;
@@ -103,8 +132,7 @@ public final class Main {
         int file = Request.Source.numberOf(diagnostic.getSource().toUri());
         if (faultyFiles.add(file)) {
             faults.add(new Json()
-                           .put("at", List.of(file, Math.max(diagnostic.getLineNumber(), 1),
-                                              Math.max(diagnostic.getColumnNumber(), 1)))
+                           .put("at", Request.Source.placeOf(diagnostic))
                            .put("message", diagnostic.getMessage(Locale.ROOT).lines().findFirst().orElse(""))
                            .flag("syntax", parsing));
         }

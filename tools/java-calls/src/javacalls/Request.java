@@ -2,27 +2,34 @@ package javacalls;
 
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import javax.tools.Diagnostic;
+import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 
 /**
- * What the caller asks for: three lists of UTF-8 strings. Each list and each string follows its length, in four bytes
- * with the highest first. Files come as their texts, and are known by their numbers.
+ * What the caller asks for: five lists of UTF-8 strings. Each list and each string follows its length, in four bytes
+ * with the highest first. Files come as their names and their texts, and are known by their numbers.
  */
 final class Request {
+    /** "calls" or "threads". */
+    final String task;
+    final List<String> arguments;
     final List<String> classPath;
-    /** The classes whose members are to be listed, with those of their subclasses. A "*" is every source class. */
-    final List<String> wanted;
     final List<Source> sources = new ArrayList<>();
 
     Request(DataInputStream in) throws IOException {
+        task = readStrings(in).get(0);
+        arguments = readStrings(in);
         classPath = readStrings(in);
-        wanted = readStrings(in);
+        List<String> names = readStrings(in);
         for (String text : readStrings(in)) {
-            sources.add(new Source(sources.size(), text.startsWith("\uFEFF") ? text.substring(1) : text));
+            sources.add(new Source(sources.size(), names.get(sources.size()),
+                                   text.startsWith("\uFEFF") ? text.substring(1) : text));
         }
     }
 
@@ -35,16 +42,34 @@ final class Request {
     }
 
     static final class Source extends SimpleJavaFileObject {
-        private final String text;
+        final int number;
+        final String name;
+        final String text;
 
-        Source(int number, String text) {
-            super(URI.create("source:/" + number), Kind.SOURCE);
+        /** The class of a compact source file is named after the file. */
+        Source(int number, String name, String text) {
+            super(URI.create("source:/" + number + "/" + name.replaceAll("[^\\p{L}\\p{N}_$.]", "_")), Kind.SOURCE);
+            this.number = number;
+            this.name = name;
             this.text = text;
         }
 
         /** Goes by the URI, since javac hands back its own wrappers. */
         static int numberOf(URI uri) {
-            return Integer.parseInt(uri.getPath().substring(1));
+            return Integer.parseInt(uri.getPath().split("/")[1]);
+        }
+
+        /** File, line and column. Unlike in javac's own columns, a tab counts as one. */
+        static List<Number> placeOf(Diagnostic<? extends JavaFileObject> diagnostic) {
+            try {
+                String text = diagnostic.getSource().getCharContent(true).toString();
+                int offset = (int)Math.max(diagnostic.getPosition(), 0);
+                int lineEnd = Math.max(text.lastIndexOf('\n', offset - 1), text.lastIndexOf('\r', offset - 1));
+                return List.of(numberOf(diagnostic.getSource().toUri()), Math.max(diagnostic.getLineNumber(), 1),
+                               offset - lineEnd);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
         }
 
         @Override

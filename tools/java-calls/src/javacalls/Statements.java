@@ -237,12 +237,17 @@ final class Statements {
         return scope.result;
     }
 
-    /** A case without constants is the default or a pattern, and a switch with patterns must cover everything. */
+    /**
+     * A case without constants is the default or a pattern. A switch must cover everything if it has a pattern or
+     * `null`, or is on an interface.
+     */
     private boolean isExhaustive(ExpressionTree selector, List<? extends CaseTree> cases) {
-        if (cases.stream().anyMatch(branch -> branch.getExpressions().isEmpty())) {
+        TypeElement type = compilation.classOf(compilation.type(selector));
+        if (cases.stream().map(CaseTree::getExpressions).anyMatch(
+                labels -> labels.isEmpty() || labels.get(0).getKind() == Tree.Kind.NULL_LITERAL) ||
+            (type != null && type.getKind().isInterface())) {
             return true;
         }
-        TypeElement type = compilation.classOf(compilation.type(selector));
         return type != null && type.getKind() == ElementKind.ENUM &&
             cases.stream().mapToLong(branch -> branch.getExpressions().size()).sum() ==
                 type.getEnclosedElements()
