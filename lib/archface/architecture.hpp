@@ -84,8 +84,14 @@ struct Architecture {
     struct Call {
         std::size_t thread = 0;
         Callee callee;
+        /// Its result or its argument, as in `a.tryLock:true`. Empty if it has none, and may then have any.
+        std::string value;
+
+        bool fits(std::string_view other) const { return value.empty() || other.empty() || value == other; }
     };
 
+    /// The class with the `main` method whose threads these are. Empty if the model does not say.
+    std::string program;
     /// Only those that the system uses.
     std::vector<Component> components;
     std::vector<Instance> instances;

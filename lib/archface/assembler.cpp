@@ -1,6 +1,7 @@
 #include "archface/assembler.hpp"
 
 #include "archface/arrays.hpp"
+#include "archface/owned_lock.hpp"
 
 #include <algorithm>
 #include <set>
@@ -24,18 +25,19 @@ void Assembler::addThread(const Outline& outline, const Flow& flow) {
                            .where = outline.where};
     for (const Step* step : outline.calls) {
         const Callee callee = calleeOf(*step);
-        std::vector<model::ActionId>& actions = calls_[callee];
-        if (actions.empty() || architecture_.calls[actions.back()]->thread != id) {
+        if (actionOf(id, *step) == Automaton::tau) {
+            std::vector<model::ActionId>& actions = calls_[callee];
             const std::string& receiver = architecture_.instances[callee.instance].name;
             actions.push_back(
-                addAction({asLabel(fmt::format("{}.{}.{}", outline.name, receiver, step->path.member->text))},
-                          Architecture::Call{id, callee}));
+                addAction({asLabel(fmt::format("{}.{}.{}{}{}", outline.name, receiver, step->path.member->text,
+                                               step->value.empty() ? "" : ".", step->value))},
+                          Architecture::Call{id, callee, step->value}));
             process.alphabet.push_back(actions.back());
         }
     }
     for (model::Transition& transition : process.transitions) {
         if (transition.action != Automaton::tau) {
-            transition.action = callsOf(calleeOf(*flow.nodes[transition.action].call)).back();
+            transition.action = actionOf(id, *flow.nodes[transition.action].call);
         }
     }
 
@@ -64,9 +66,12 @@ void Assembler::addProtocol(const Outline& outline, const Flow& flow, const std:
     Automaton automaton = build(outline, flow, model::Role::Protocol);
     model::Process pattern{
         .states = std::move(automaton.states), .transitions = std::move(automaton.transitions), .where = outline.where};
+    std::vector<Offer> offers;
     for (model::Transition& transition : pattern.transitions) {
         if (transition.action != Automaton::tau) {
-            transition.action = rules_.meaningOf(*flow.nodes[transition.action].call).call->method;
+            const Step& call = *flow.nodes[transition.action].call;
+            transition.action = static_cast<model::ActionId>(offers.size());
+            offers.push_back({rules_.meaningOf(call).call->method, call.value});
         }
     }
     std::set<std::size_t> mentioned;
@@ -74,22 +79,90 @@ void Assembler::addProtocol(const Outline& outline, const Flow& flow, const std:
         mentioned.insert(rules_.meaningOf(*step).call->method);
     }
     for (const std::size_t instance : instances) {
-        govern(instance, {mentioned.begin(), mentioned.end()}, pattern);
+        govern(instance, {mentioned.begin(), mentioned.end()}, offers, pattern);
     }
 }
 
 void Assembler::addLock(const Lock& lock) {
     const model::Process pattern{
         .states = {{"free", logic::never, lock.where}, {"held", logic::never, lock.where}},
-        .transitions = {{0, static_cast<model::ActionId>(lock.get), 1, logic::always, lock.where},
-                        {1, static_cast<model::ActionId>(lock.put), 0, logic::always, lock.where}},
+        .transitions = {{0, 0, 1, logic::always, lock.where}, {1, 1, 0, logic::always, lock.where}},
         .where = lock.where};
     for (const std::size_t instance : lock.instances) {
-        govern(instance, {std::min(lock.get, lock.put), std::max(lock.get, lock.put)}, pattern);
+        govern(instance, {std::min(lock.get, lock.put), std::max(lock.get, lock.put)}, {{lock.get}, {lock.put}},
+               pattern);
     }
 }
 
+void Assembler::addOwnedLocks(const Name& name) {
+    bool isKnown = false;
+    for (std::size_t id = 0; id < architecture_.instances.size(); ++id) {
+        space_.budget().tick(1);
+        const Architecture::Instance& instance = architecture_.instances[id];
+        if (instance.name == name.text && instance.protocol) {
+            reporter_.fail(name.span.begin, "{} has a protocol already", name.text);
+        }
+        if (instance.name == name.text || instance.name.starts_with(name.text + '[') ||
+            architecture_.components[instance.component].name == receivers_.canonical(name.text)) {
+            isKnown = true;
+            if (!instance.protocol) {
+                addOwnedLock(id, name.span.begin);
+            }
+        }
+    }
+    if (!isKnown) {
+        reporter_.fail(name.span.begin, "the connector has no instance or component {}", name.text);
+    }
+}
+
+void Assembler::addOwnedLock(std::size_t instance, model::Location where) {
+    Architecture::Instance& lock = architecture_.instances[instance];
+    const std::vector<Architecture::Method>& methods = architecture_.components[lock.component].methods;
+    std::vector<model::ActionId> calls;
+    for (std::size_t method = 0; method < methods.size(); ++method) {
+        if (isLockMethod(methods[method].name)) {
+            lock.governed.push_back(method);
+            calls.insert(calls.end(), callsOf({instance, method}).begin(), callsOf({instance, method}).end());
+        }
+    }
+    if (lock.governed.empty()) {
+        reporter_.fail(where, "{} cannot be a lock: its component has no method such as lock, unlock or tryLock",
+                       lock.name);
+    }
+    std::optional<model::Process> process =
+        ownedLock(architecture_, network_, calls, where, maxTransitions - transitions_, space_.budget());
+    if (!process) {
+        failOnSize(where);
+    }
+    process->name = lock.name;
+    lock.protocol = network_.processes.size();
+    add(std::move(*process));
+}
+
+/// `Automaton::tau` if the thread, which is the last to be added, has none yet.
+model::ActionId Assembler::actionOf(std::size_t thread, const Step& call) const {
+    const std::vector<model::ActionId>& actions = callsOf(calleeOf(call));
+    for (auto action = actions.rbegin(); action != actions.rend() && architecture_.calls[*action]->thread == thread;
+         ++action) {
+        if (architecture_.calls[*action]->value == call.value) {
+            return *action;
+        }
+    }
+    return Automaton::tau;
+}
+
 std::vector<model::ActionId> Assembler::actionsNamed(const std::string& dottedLabel) const {
+    std::vector<model::ActionId> actions = callsNamed(dottedLabel);
+    if (const std::size_t dot = dottedLabel.rfind('.'); actions.empty() && dot != std::string::npos) {
+        actions = callsNamed(dottedLabel.substr(0, dot));
+        std::erase_if(actions, [&](model::ActionId action) {
+            return architecture_.calls[action]->value != dottedLabel.substr(dot + 1);
+        });
+    }
+    return actions;
+}
+
+std::vector<model::ActionId> Assembler::callsNamed(const std::string& dottedLabel) const {
     const std::string label = withBrackets(dottedLabel);
     const std::size_t last = label.rfind('.');
     const std::size_t first = label.find('.');
@@ -143,7 +216,8 @@ const std::vector<model::ActionId>& Assembler::callsOf(Callee callee) const {
     return found == calls_.end() ? none : found->second;
 }
 
-void Assembler::govern(std::size_t instance, const std::vector<std::size_t>& methods, const model::Process& pattern) {
+void Assembler::govern(std::size_t instance, const std::vector<std::size_t>& methods, const std::vector<Offer>& offers,
+                       const model::Process& pattern) {
     Architecture::Instance& governed = architecture_.instances[instance];
     governed.protocol = network_.processes.size();
     governed.governed = methods;
@@ -155,10 +229,12 @@ void Assembler::govern(std::size_t instance, const std::vector<std::size_t>& met
     }
     const std::vector silent{Automaton::tau};
     for (model::Transition transition : pattern.transitions) {
-        for (const model::ActionId action :
-             transition.action == Automaton::tau ? silent : callsOf({instance, transition.action})) {
+        const Offer* offer = transition.action == Automaton::tau ? nullptr : &offers[transition.action];
+        for (const model::ActionId action : offer == nullptr ? silent : callsOf({instance, offer->method})) {
             transition.action = action;
-            process.transitions.push_back(transition);
+            if (offer == nullptr || architecture_.calls[action]->fits(offer->value)) {
+                process.transitions.push_back(transition);
+            }
         }
         space_.budget().tick(20);
         if (transitions_ + process.transitions.size() > maxTransitions) {

@@ -54,15 +54,17 @@ const auto forall =
 const auto requirement_def =
     spanned((-forall >> keyword("require")) > condition[into(&Requirement::condition)] > -semicolon);
 const auto cost_def = laterKeyword("cost") > expression[into(&CostDefinition::amount)];
-const auto statement = semicolon | requirement[onto(&Block::requirements)] |
-                       (keyword("const") > constantDefinition[onto(&Block::values)]) |
-                       (keyword("range") > rangeDefinition[onto(&Block::values)]) |
-                       (keyword("set") > setDefinition[onto(&Block::values)]) |
-                       (keyword("fluent") > fluentDefinition[onto(&Block::fluents)]) |
-                       (keyword("assert") > assertDefinition[onto(&Block::asserts)]) |
-                       (laterKeyword("possible") > possibleDefinition[onto(&Block::possibles)]) |
-                       (laterKeyword("decision") > decisionDefinition[onto(&Block::decisions)]) |
-                       cost[onto(&Block::costs)] | definition[onto(&Block::definitions)];
+const auto statement =
+    semicolon | requirement[onto(&Block::requirements)] |
+    (keyword("const") > constantDefinition[onto(&Block::values)]) |
+    (keyword("range") > rangeDefinition[onto(&Block::values)]) |
+    (keyword("set") > setDefinition[onto(&Block::values)]) |
+    (keyword("fluent") > fluentDefinition[onto(&Block::fluents)]) |
+    (keyword("assert") > assertDefinition[onto(&Block::asserts)]) |
+    (laterKeyword("possible") > possibleDefinition[onto(&Block::possibles)]) |
+    (laterKeyword("decision") > decisionDefinition[onto(&Block::decisions)]) | cost[onto(&Block::costs)] |
+    (laterKeyword("lock") > (name[onto(&Block::locks)] % token(",")) > token(";")) |
+    (laterKeyword("program") > quoted[onto(&Block::programs)] > token(";")) | definition[onto(&Block::definitions)];
 
 const auto opening = token("interface") | token("uncertain");
 const auto component_def =
@@ -70,7 +72,7 @@ const auto component_def =
             -(token("extends") > name[into(&ComponentDeclaration::base)]) > token("{") >
             *recovering(semicolon | member[onto(&ComponentDeclaration::members)], "}", resumeStatement) > token("}"));
 
-const auto parameter_def = spanned(name[into(&Parameter::component)] > name[into(&Parameter::name)] >
+const auto parameter_def = spanned(name[into(&Parameter::component)] > -name[into(&Parameter::name)] >
                                    -described("", indices[into(&Parameter::indices)]));
 const auto aParameter = parameter[onto(&Connector::parameters)];
 const auto parameterList = token("(") > -(aParameter >> *(token(",") > aParameter)) > token(")");
@@ -79,9 +81,27 @@ const auto connector_def = spanned((opening >> token("connector")) > name[into(&
                                    -((base >> -parameterList) | (parameterList >> -base)) > token("{") >
                                    *recovering(statement, "}", resumeStatement) > token("}"));
 
-const auto file_def =
-    *recovering(component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] | (!opening >> statement), "",
-                resumeStatement);
+/// iArch's data-flow views say nothing about the order of calls.
+constexpr auto dataFlow = matcher([](Input& input, Iterator& at) {
+    const Token first = input.peek(at);
+    if (!isOpening(first) || input.peek(first.text.end()).text != "dflow") {
+        return false;
+    }
+    Token last = first;
+    while (last.text != "}" && last.kind != Token::Kind::End) {
+        last = input.scan(last.text.end());
+    }
+    if (last.kind == Token::Kind::End) {
+        input.fail(at, "this dflow has no closing '}'");
+    }
+    input.warn(first.text.begin(), "a dflow describes data, and not calls, so it is skipped");
+    at = last.text.end();
+    return true;
+});
+
+const auto file_def = *recovering(dataFlow | component[onto(&Tree::components)] | connector[onto(&Tree::connectors)] |
+                                      (!opening >> statement),
+                                  "", resumeStatement);
 
 BOOST_SPIRIT_DEFINE(requirement, cost, parameter, component, connector, file)
 

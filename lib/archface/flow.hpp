@@ -11,7 +11,8 @@ struct Flow {
     enum class Kind : std::uint8_t {
         /// Has one edge.
         Call,
-        /// The design picks at most one edge. Where it picks none, the behaviour has run out of steps.
+        /// The design picks at most one edge. Where it picks none, the behaviour has run out of steps. Edges to
+        /// one call with different values are all open, until the call has its value.
         Fork,
         /// Any edge that the design has may be taken at run time.
         Choice,

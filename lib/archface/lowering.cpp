@@ -114,6 +114,10 @@ void Lowering::build(syntax::Evaluator& evaluator, const LoadOptions& options) {
     if (architecture.threads.empty()) {
         Reporter(model).fail(outlines.front().where, "the connector {} has protocols, but no thread", model.system);
     }
+    architecture.program = system.program;
+    for (const Name& lock : system.locks) {
+        assembler.addOwnedLocks(lock);
+    }
     for (const Lock& lock : findLocks(architecture, receivers, Reporter(model))) {
         assembler.addLock(lock);
     }

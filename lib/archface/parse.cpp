@@ -61,6 +61,17 @@ private:
     std::vector<Diagnostic>& diagnostics_;
 };
 
+/// iArch may list the components that a connector joins, as in `(cSubject, cObserver)`. They are no instances.
+void dropBareParameters(Connector& connector, const model::Sources& sources) {
+    const auto isBare = [](const Parameter& parameter) { return parameter.name.text.empty(); };
+    if (std::ranges::all_of(connector.parameters, isBare)) {
+        connector.parameters.clear();
+    } else if (const auto bare = std::ranges::find_if(connector.parameters, isBare);
+               bare != connector.parameters.end()) {
+        sources.fail(bare->span.begin, "this parameter needs a name, as the others have one");
+    }
+}
+
 /// It takes its place among the connectors by its first definition.
 void formMain(Tree& tree, const model::Sources& sources) {
     Connector main;
@@ -92,6 +103,7 @@ Tree parse(const model::Sources& sources, std::size_t fileCount, std::vector<Dia
         }
     }
     for (Connector& connector : tree.connectors) {
+        dropBareParameters(connector, sources);
         for (Definition& definition : connector.definitions) {
             labeller.distribute(definition.annotations);
             labeller.label(definition.body, nullptr);

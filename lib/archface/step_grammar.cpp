@@ -36,10 +36,13 @@ constexpr auto memberOfElement(auto ofInstance, auto own) {
 constexpr auto lacksMember = [](auto& context) { x3::_pass(context) = !x3::_val(context).path.member; };
 const auto dotAfterElement = described("", x3::eps[lacksMember] >> token("."));
 
+constexpr auto valued = [](auto& context) { x3::_val(context).value = x3::_attr(context).text; };
+const auto callValue = described("", token(":") > (name[valued] | textOfKind(Token::Kind::Number, "a number")[valued]));
+
 const auto inner = nested(choice)[part];
 const auto named = path[into(&Step::path)] >> x3::eps[is(Kind::Named)] >>
                    *described("", token("[") > expression[onto(&Step::indices)] > token("]")) >>
-                   -(dotAfterElement > name[memberOfElement(&Step::instance, &Step::indices)]) >>
+                   -(dotAfterElement > name[memberOfElement(&Step::instance, &Step::indices)]) >> -callValue >>
                    -described("", &token("(") >> refuse("a call is written without brackets or arguments, and steps "
                                                         "are joined by '->'"));
 const auto step_def =

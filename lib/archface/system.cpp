@@ -67,6 +67,8 @@ System chooseSystem(const Tree& tree, const std::string& name, Reporter reporter
     system.possibles = inherit(blocks, &Block::possibles);
     system.decisions = inherit(blocks, &Block::decisions);
     for (const Block* block : blocks) {
+        system.locks.insert(system.locks.end(), block->locks.begin(), block->locks.end());
+        system.program = block->programs.empty() ? system.program : block->programs.back().text;
         for (const syntax::CostDefinition& cost : block->costs) {
             system.costs.push_back(&cost);
         }
@@ -143,6 +145,9 @@ void Rules::resolve(const Step& named, const Rule& within) {
         failOnName(named);
     }
     meaning.restarts = meaning.restarts || (namesThread && !meaning.rule);
+    if (!named.value.empty() && !meaning.call) {
+        reporter_.fail(named.span.begin, "only a call can have a value, and {} is none", name);
+    }
     if (meaning.rule && name != within.name) {
         referredTo_[*meaning.rule] = true;
     }

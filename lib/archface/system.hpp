@@ -16,6 +16,8 @@ struct System {
     std::vector<const syntax::PossibleDefinition*> possibles;
     std::vector<const syntax::DecisionDefinition*> decisions;
     std::vector<const syntax::CostDefinition*> costs;
+    std::vector<Name> locks;
+    std::string program;
 };
 
 /// The connector of this name or, if it is empty, the last that nothing extends.

@@ -66,6 +66,8 @@ struct Step {
     /// In `fork[i].get`, the indices of the instance.
     std::vector<syntax::Expression> instance;
     std::vector<syntax::Expression> indices;
+    /// In `a.tryLock:true`, what follows the colon.
+    std::string value;
     /// A sequence's `when`, if it has one.
     std::vector<syntax::Expression> guard;
     std::vector<Step> parts;
@@ -107,6 +109,9 @@ struct Block {
     std::vector<syntax::PossibleDefinition> possibles;
     std::vector<syntax::DecisionDefinition> decisions;
     std::vector<syntax::CostDefinition> costs;
+    /// What `lock` and `program` statements name.
+    std::vector<Name> locks;
+    std::vector<Name> programs;
 };
 
 struct Parameter {

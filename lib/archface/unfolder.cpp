@@ -17,6 +17,15 @@ std::string withIndices(std::string name, const std::vector<syntax::Value>& indi
     return name;
 }
 
+/// Whether all branches of a choice start with one call, each with a value. The receiver then picks, and not the
+/// caller.
+bool goesByValue(const Step& choice) {
+    return choice.parts.size() > 1 && std::ranges::all_of(choice.parts, [&](const Step& branch) {
+               return !branch.parts[0].value.empty() &&
+                      branch.parts[0].path.text() == choice.parts[0].parts[0].path.text();
+           });
+}
+
 bool includes(const syntax::Domain& domain, const syntax::Value& value) {
     if (const auto* range = std::get_if<logic::Interval>(&domain)) {
         return std::holds_alternative<int>(value) && range->contains(std::get<int>(value));
@@ -125,6 +134,11 @@ private:
         case Kind::Alternative:
             return decide(place);
         case Kind::Choice:
+            if (goesByValue(*site.step)) {
+                return add(
+                    {.name = nameAt(place, site.step->parts[0].parts[0].path.text()), .where = site.step->span.begin},
+                    enabledBranches(place));
+            }
             return choose(enabledBranches(place), place, site.step->span.begin);
         default:
             return Place{site.inner, place.frame};
