@@ -85,6 +85,8 @@ struct Conformance {
 
     /// If the code conforms, the model with only the designs that it implements.
     std::optional<Model> restricted;
+    /// The first of the model's files.
+    std::string modelFile;
 };
 
 struct ExtractOptions {
@@ -93,6 +95,9 @@ struct ExtractOptions {
     /// `Class.method`, each the start of a thread. If empty, those methods that call a component, and that
     /// nothing but `main` calls.
     std::vector<std::string> entries;
+    /// The class whose `main` is followed, for a model of its threads and of Java's own locks. That is also done if
+    /// all three are empty, and the code has one `main` and locks that a model of its classes would lack.
+    std::string main;
 };
 
 struct Extraction {

@@ -1,6 +1,7 @@
 // Reads what the Java helper prints: a line for each method's graph, then one with the tables.
 
 #include "conform/program.hpp"
+#include "conform/reply.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -34,10 +35,6 @@ void readName(const json& object, const char* key, const std::array<const char*,
 }
 
 } // namespace
-
-void from_json(const json& array, Place& place) {
-    place = {array.at(0), array.at(1), array.at(2)};
-}
 
 void from_json(const json& object, Member& member) {
     read(object, "method", member.method);
@@ -118,6 +115,7 @@ void from_json(const json& object, Op& op) {
     read(object, "at", op.at);
     read(object, "name", op.name);
     read(object, "key", op.key);
+    read(object, "outcome", op.outcome);
     read(object, "from", op.from);
     read(object, "to", op.to);
     read(object, "index", op.index);
@@ -131,20 +129,6 @@ void from_json(const json& object, Op& op) {
     read(object, "anyArity", op.anyArity);
     read(object, "exact", op.isExact);
 }
-
-namespace {
-
-void throwErrors(const json& answer, const Sources& sources) {
-    std::vector<Diagnostic> errors;
-    for (const json& error : answer.value("errors", json::array())) {
-        errors.push_back({Severity::Error, sources.position(error.value("at", Place())), error.at("message")});
-    }
-    if (!errors.empty()) {
-        throw InputError(errors);
-    }
-}
-
-} // namespace
 
 void Program::readAnswer() {
     const std::string_view answer = answer_;

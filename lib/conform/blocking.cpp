@@ -62,6 +62,10 @@ bool waits(const Hierarchy& hierarchy, const Op& op) {
     });
 }
 
+std::string nameOfWait(const Program& program, const Op& op) {
+    return op.kind == OpKind::Synchronized ? "synchronized" : op.method == none ? op.name : program.nameOf(op.method);
+}
+
 bool isGovernedCall(const CallGraph& graph, const Target& target) {
     return target.kept && isGoverned(graph.cast().architecture(), *target.kept);
 }
@@ -110,13 +114,34 @@ void findBlocking(const CallGraph& graph, const std::deque<Point>& flow, std::ma
         program.budget().tick(20);
         const Op& op = *point.op;
         const bool isMonitor = op.kind == OpKind::Synchronized;
-        if (isMonitor || (op.kind == OpKind::Call && point.site != nullptr &&
-                          std::ranges::any_of(point.site->targets, leavesModel) && waits(graph.cast().hierarchy(), op))) {
+        if (isMonitor ||
+            (op.kind == OpKind::Call && point.site != nullptr &&
+             std::ranges::any_of(point.site->targets, leavesModel) && waits(graph.cast().hierarchy(), op))) {
             Blocking& blocking = found[op.at];
-            blocking.what = isMonitor ? "synchronized" : op.method == none ? op.name : program.nameOf(op.method);
+            blocking.what = nameOfWait(program, op);
             blocking.isInProtocol = blocking.isInProtocol && !exposed.contains(point.routine);
         }
     }
+}
+
+std::map<Place, Blocking> findLocking(const Hierarchy& hierarchy, bool (*passes)(const Method&)) {
+    constexpr std::string_view awaitsEnd = " join get close invokeAll awaitTermination ";
+    const Program& program = hierarchy.program();
+    std::map<Place, Blocking> found;
+    for (MethodId id = 0; id < std::ssize(program.methods); ++id) {
+        if (!program.methods[id].hasBody() || !passes(program.methods[id])) {
+            continue;
+        }
+        for (const Op& op : program.body(id).ops) {
+            const bool leavesSource =
+                op.kind == OpKind::Call && (op.method == none || !hierarchy.inSource(program.methods[op.method].owner));
+            if (op.kind == OpKind::Synchronized || (leavesSource && waits(hierarchy, op) &&
+                                                    awaitsEnd.find(' ' + op.name + ' ') == std::string_view::npos)) {
+                found[op.at] = {nameOfWait(program, op), false};
+            }
+        }
+    }
+    return found;
 }
 
 bool needsThreadsToMove(const model::Property& property) {

@@ -16,6 +16,9 @@ struct Blocking {
 /// Adds those of one thread. A call that a protocol itself governs is none.
 void findBlocking(const CallGraph& graph, const std::deque<Point>& flow, std::map<Place, Blocking>& found);
 
+/// Those in any method for which `passes` holds, on a path or not. To wait for a thread or a task does not count.
+std::map<Place, Blocking> findLocking(const Hierarchy& hierarchy, bool (*passes)(const Method&));
+
 /// Whether a property can come to fail when a thread stops for ever.
 bool needsThreadsToMove(const model::Property& property);
 

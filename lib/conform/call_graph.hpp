@@ -117,7 +117,7 @@ private:
     /// By what is handed over, the type that it is taken as, and whether it is the receiver.
     std::map<std::tuple<ValueId, TypeId, bool>, RoutineId> handed_;
     /// By the class that holds them, and whether the call starts a task.
-    std::map<std::pair<TypeId, bool>, RoutineId> registered_;
+    std::map<std::tuple<TypeId, bool, bool>, RoutineId> registered_;
     std::map<std::vector<Target>, RoutineId> choices_;
     /// For each routine, those that use its result.
     std::deque<std::set<RoutineId>> readers_;

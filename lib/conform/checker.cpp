@@ -3,6 +3,7 @@
 #include "api/model_data.hpp"
 #include "conform/blocking.hpp"
 #include "conform/doubts.hpp"
+#include "conform/outcome.hpp"
 #include "conform/signatures.hpp"
 #include "conform/thread_check.hpp"
 #include "model/designs.hpp"
@@ -10,13 +11,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace partialmodel::java {
 namespace {
 
 using logic::noDesigns;
 
-constexpr std::size_t maxPatterns = 1000;
+constexpr std::size_t maxUngroupedWaits = 10;
 
 class Checker {
 public:
@@ -28,6 +30,7 @@ public:
         model::requireConsistent(model_, designs_);
         result_.designs = logic::count(space_, designs_.all);
         result_.diagnostics = program_.warnings;
+        result_.modelFile = model_.sources.name(0);
         presence_ = checkPresence(cast_, model_.sources);
         reportFaults();
         result_.problems.insert(result_.problems.end(), presence_.problems.begin(), presence_.problems.end());
@@ -58,12 +61,19 @@ private:
 
     void reportUnresolved(std::size_t index) {
         ThreadCheck& thread = threads_.back();
-        for (Doubt& doubt : findDoubts(thread.graph(), thread.flow(), thread.name())) {
+        for (const Doubt& doubt : groupByCause(findDoubts(thread.graph(), thread.flow(), thread.name()))) {
             if (!doubt.isCovered || thread.product().conforming() == noDesigns) {
                 result_.problems.push_back({CodeProblem::Kind::Unresolved, program_.position(doubt.at),
                                             fmt::format("in thread {}, {}", thread.name(), doubt.message),
                                             thread.name()});
             }
+        }
+        for (const auto& [place, call] : thread.untestedResults()) {
+            result_.problems.push_back({CodeProblem::Kind::Unresolved, program_.position(place),
+                                        fmt::format("in thread {}, the model goes by the result of {}, which is "
+                                                    "followed only where a condition tests a call of try... or offer",
+                                                    thread.name(), cast_.nameOf(call)),
+                                        thread.name()});
         }
         for (const auto& [variable, instance] : cast_.variables(index)) {
             if (!thread.graph().values().usedBindings().contains(variable)) {
@@ -82,6 +92,14 @@ private:
         for (const ThreadCheck& thread : threads_) {
             findBlocking(thread.graph(), thread.flow(), places);
         }
+        // A thread of the code may take a lock before it comes to the method at which the model's starts.
+        places.merge(findLocking(cast_.hierarchy(), [](const Method& method) {
+            return method.isDetached || method.name == "main" || method.name == "run";
+        }));
+        std::map<std::string, std::size_t> counts;
+        for (const auto& [place, blocking] : places) {
+            counts[blocking.what] += blocking.isInProtocol ? 0 : 1;
+        }
         for (const auto& [place, blocking] : places) {
             const Position position = program_.position(place);
             if (blocking.isInProtocol) {
@@ -90,9 +108,16 @@ private:
                      blocking.what + " is not modelled; here it is taken to be part of the protocol"});
                 continue;
             }
+            std::size_t& count = counts[blocking.what];
+            if (count == 0) {
+                continue;
+            }
+            const std::string others =
+                count > maxUngroupedWaits ? fmt::format(" and at {} more places", std::exchange(count, 0) - 1) : "";
             result_.problems.push_back(
                 {CodeProblem::Kind::NotModelled, position,
-                 blocking.what + " is not modelled, and a thread can block here, so deadlock freedom is not proved"});
+                 fmt::format("{} is not modelled, and a thread can block here{}, so deadlock freedom is not proved",
+                             blocking.what, others)});
             if (doubt_.empty()) {
                 doubt_ = fmt::format("a thread can block on {} at {}:{}, which the model lacks; `check --code` "
                                      "without a model follows Java's own locks",
@@ -173,13 +198,7 @@ private:
     }
 
     void describe(DesignSet implemented) {
-        result_.implementedDesigns = logic::count(space_, implemented);
-        const logic::Cover cover =
-            logic::cover(space_, implemented, space_.minus(designs_.all, implemented), maxPatterns);
-        for (const logic::Cube& cube : cover.cubes) {
-            result_.implements.push_back(model::named(model_, cube));
-        }
-        result_.implementsComplete = cover.complete;
+
         result_.assumptions = {
             "safety properties without X, over the calls that are kept, carry over to the code",
             ("deadlock freedom and liveness carry over only if the code runs the declared threads, they keep going as "
@@ -187,15 +206,7 @@ private:
             "each receiver is the instance that its type, its field's name or a binding says",
             "only throw statements and declared checked exceptions are taken to throw",
             "a library runs a callback only in calls that involve the class that it was given to"};
-        if (result_.status == ConformanceStatus::Conforms) {
-            auto data = std::make_shared<Model::Data>(data_);
-            data->model.constraints.push_back(
-                {space_.toFormula(implemented, data->model.network.formulas), "the code's design"});
-            for (model::Property& property : data->model.properties) {
-                property.doubt = needsThreadsToMove(property) ? doubt_ : "";
-            }
-            result_.restricted = Model(std::move(data));
-        }
+        describeDesigns(result_, data_, designs_, implemented, doubt_);
     }
 
     const Model::Data& data_;

@@ -1,4 +1,5 @@
 #include "conform/checker.hpp"
+#include "conform/program_check.hpp"
 
 #include <partialmodel/conform.hpp>
 
@@ -26,6 +27,9 @@ Conformance conform(const Model& model, const JavaCode& code, const Control& con
                     const std::filesystem::path& helper) {
     const Budget budget(control);
     const java::Architecture architecture = java::architectureOf(model, budget);
+    if (!architecture.program.empty()) {
+        return java::check(model, architecture, java::observe(code, architecture.program, control, helper), budget);
+    }
     std::vector<std::string> wanted;
     for (const java::Architecture::Component& component : architecture.components) {
         wanted.push_back(component.name);

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace partialmodel::java {
 namespace {
 
 constexpr std::size_t maxListedCalls = 6;
+constexpr std::size_t maxUngroupedDoubts = 3;
 
 /// The variable or the field that an operation's receiver was read from, if there is one.
 std::string receiverName(const Program& program, const Body& body, Register receiver) {
@@ -68,6 +70,7 @@ Doubt callback(const CallGraph& graph, const Point& point, const Callback& callb
     const std::string code =
         fmt::format("{}, which may call {}", program.nameOf(culprit->method),
                     doubt.calls.empty() ? "anything by reflection" : listCalls(graph.cast(), doubt.calls));
+    doubt.cause = code;
     const Op& op = *point.op;
     switch (callback.reason) {
     case Callback::Reason::Handed:
@@ -141,6 +144,25 @@ std::string listCalls(const Cast& cast, const std::set<Callee>& calls) {
         text += (listed == 1 ? "" : listed == calls.size() ? " or " : ", ") + cast.nameOf(call);
     }
     return text;
+}
+
+std::vector<Doubt> groupByCause(std::vector<Doubt> doubts) {
+    std::map<std::string, std::size_t> counts;
+    for (Doubt& doubt : doubts) {
+        doubt.cause = doubt.cause.empty() ? doubt.message : doubt.cause;
+        ++counts[doubt.cause];
+    }
+    std::vector<Doubt> grouped;
+    for (Doubt& doubt : doubts) {
+        std::size_t& count = counts[doubt.cause];
+        if (count > maxUngroupedDoubts) {
+            doubt.message += fmt::format(" ({} more places have this cause)", std::exchange(count, 0) - 1);
+        } else if (count == 0) {
+            continue;
+        }
+        grouped.push_back(std::move(doubt));
+    }
+    return grouped;
 }
 
 bool isGoverned(const Architecture& architecture, Callee callee) {

@@ -12,10 +12,15 @@ struct Doubt {
     std::set<Callee> calls;
     /// The receiver is one of several known instances, and each is a path. That matters only if one of them departs.
     bool isCovered = false;
+    /// What it has in common with others, if not its whole message.
+    std::string cause;
 };
 
 /// One for each place.
 std::vector<Doubt> findDoubts(const CallGraph& graph, const std::deque<Point>& flow, const std::string& thread);
+
+/// Where many have one cause, the first stands for them all.
+std::vector<Doubt> groupByCause(std::vector<Doubt> doubts);
 
 bool isGoverned(const Architecture& architecture, Callee callee);
 

@@ -51,13 +51,13 @@ std::optional<std::size_t> addressSpaceLimit() {
 std::vector<std::string> commandFor(const fs::path& jar, const Budget& budget) {
     const char* home = std::getenv("JAVA_HOME");
     // Options that are meant for the user's own programs can clash with these.
-    std::vector<std::string> command{"/usr/bin/env", "-u", "JAVA_TOOL_OPTIONS", "-u", "_JAVA_OPTIONS", "-u", "JDK_JAVA_OPTIONS",
-                                     "MALLOC_ARENA_MAX=2",
-                                     home != nullptr && *home != '\0' ? (fs::path(home) / "bin/java").string() : "java",
-                                     // One short run gains nothing from the optimising compiler or a parallel collector.
-                                     "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData",
-                                     // Standard output is for the answer alone, and no file is left behind.
-                                     "-XX:+DisplayVMOutputToStderr", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable"};
+    std::vector<std::string> command{
+        "/usr/bin/env", "-u", "JAVA_TOOL_OPTIONS", "-u", "_JAVA_OPTIONS", "-u", "JDK_JAVA_OPTIONS",
+        "MALLOC_ARENA_MAX=2", home != nullptr && *home != '\0' ? (fs::path(home) / "bin/java").string() : "java",
+        // One short run gains nothing from the optimising compiler or a parallel collector.
+        "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData",
+        // Standard output is for the answer alone, and no file is left behind.
+        "-XX:+DisplayVMOutputToStderr", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable"};
     std::size_t heap = std::min(budget.memoryLimit(), std::size_t{1} << 40U);
     if (const std::optional<std::size_t> limit = addressSpaceLimit()) {
         heap = std::min(heap, (*limit - std::min(*limit, addressSpaceBesidesHeap)) / 2);
@@ -70,8 +70,8 @@ std::vector<std::string> commandFor(const fs::path& jar, const Budget& budget) {
 [[noreturn]] void fail(int exitCode, const std::string& complaint) {
     const auto mentions = [&](std::string_view text) { return complaint.find(text) != std::string::npos; };
     if (exitCode == cannotRun || exitCode == notFound) {
-        throw InputError(fmt::format("cannot run java; to read Java code, {}, and put it on the PATH or in JAVA_HOME",
-                                     needsJdk));
+        throw InputError(
+            fmt::format("cannot run java; to read Java code, {}, and put it on the PATH or in JAVA_HOME", needsJdk));
     }
     if (mentions("org/objectweb/asm")) {
         throw InputError("the library ASM is missing (on Debian: apt install libasm-java)");

@@ -23,10 +23,40 @@ constexpr std::array<LibraryMethod, 6> reflective{{{"java.lang.reflect.Method", 
                                                    {"java.lang.invoke.MethodHandle", "invoke"},
                                                    {"java.beans.Statement", "execute"}}};
 
+/// Methods of the JDK's lists and queues that do not look at the objects that they are given.
+constexpr std::string_view storingMethods = " add addElement addFirst addLast insertElementAt setElementAt set push ";
+constexpr auto storingTypes = std::to_array<std::string_view>({"java.util.List", "java.util.Deque"});
+
 } // namespace
 
 bool Resolver::isDeclaredIn(std::string_view qualified) const {
     return hierarchy_.is(op_.method != none ? program_.methods[op_.method].owner : op_.type, qualified);
+}
+
+bool Resolver::isInJdk() const {
+    if (op_.method == none) {
+        return false;
+    }
+    const std::string& owner = program_.types[program_.methods[op_.method].owner].qualified;
+    return owner.starts_with("java.") || owner.starts_with("javax.swing.");
+}
+
+/// The JDK tells its listeners of changes, and a getter makes none.
+bool Resolver::mayFireEvents() const {
+    const std::string_view name = op_.name;
+    const bool registers = name.ends_with("Listener") && (name.starts_with("add") || name.starts_with("remove"));
+    return !isInJdk() || !(registers || name.starts_with("get") || name.starts_with("is") || name.starts_with("has"));
+}
+
+bool Resolver::onlyStores() const {
+    const auto isOfType = [&](std::string_view name) {
+        return hierarchy_.named(name) != none && op_.type != none &&
+               hierarchy_.isSubtype(op_.type, hierarchy_.named(name));
+    };
+    return isInJdk() && ((storingMethods.find(' ' + op_.name + ' ') != std::string_view::npos &&
+                          std::ranges::any_of(storingTypes, isOfType)) ||
+                         (op_.name == "equals" && isDeclaredIn("java.lang.String")) ||
+                         (op_.name.ends_with("Listener") && !mayFireEvents()));
 }
 
 void Resolver::leaveProject(ValueId receiver) {
@@ -44,7 +74,7 @@ void Resolver::leaveProject(ValueId receiver) {
         const bool isLibrarys = op_.name == "iterator" && type != none && !hierarchy_.inSource(type);
         site_.result = values_.of({isLibrarys ? Kind::Made : Kind::Unknown, type});
     }
-    for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    for (std::size_t index = 0; index < arguments_.size() && !onlyStores(); ++index) {
         const bool isTyped = callee != nullptr && !callee->parameters.empty();
         const TypeId takenAs = isTyped ? callee->parameters[std::min(index, callee->parameters.size() - 1)] : none;
         for (const Atom* atom : values_.atoms(arguments_[index])) {
@@ -78,15 +108,23 @@ void Resolver::addRegisteredWith(const Atom& object, bool starts) {
     if (isOwn || object.kind == Kind::Null || object.kind == Kind::Inert || object.kind == Kind::Lambda) {
         return;
     }
-    const auto [entry, isNew] = graph_.registered_.try_emplace({object.type, starts});
+    const auto [entry, isNew] = graph_.registered_.try_emplace({object.type, starts, mayFireEvents()});
     if (isNew) {
-        entry->second = graph_.choiceAmong(registeredWith(object.type, starts));
+        entry->second = graph_.choiceAmong(registeredWith(object.type, starts, mayFireEvents()));
     }
     addCallback(entry->second, Reason::Handed);
 }
 
 /// With the callbacks of the objects that it holds in turn.
-std::vector<Target> Resolver::registeredWith(TypeId type, bool starts) {
+std::vector<Target> Resolver::registeredWith(TypeId type, bool starts, bool fires) {
+    const auto isSilent = [&](const Registration& given, bool isHeldDirectly) {
+        const TypeId listener = hierarchy_.named("java.util.EventListener");
+        if (given.takenAs == none || listener == none || !hierarchy_.isSubtype(given.takenAs, listener)) {
+            return false;
+        }
+        // Only the user, or a call on the control itself, performs its action.
+        return !fires || (!isHeldDirectly && hierarchy_.is(given.takenAs, "java.awt.event.ActionListener"));
+    };
     std::set<RoutineId> choices;
     std::set<TypeId> seen{type, none};
     for (std::vector<TypeId> open{type}; !open.empty();) {
@@ -94,7 +132,7 @@ std::vector<Target> Resolver::registeredWith(TypeId type, bool starts) {
         open.pop_back();
         graph_.budget_.tick(5 * program_.registrations.size());
         for (const Registration& given : program_.registrations) {
-            if (!mayBeHolder(holder, given.holder, starts && holder == type)) {
+            if (!mayBeHolder(holder, given.holder, starts && holder == type) || isSilent(given, holder == type)) {
                 continue;
             }
             const Atom callback = given.lambda != none ? *values_.atoms(values_.lambda(given.lambda, {}))[0]
@@ -242,6 +280,10 @@ std::vector<Target> Resolver::callbacksOf(const Atom& atom, TypeId takenAs, bool
 /// A library can call only the methods that its own types declare.
 bool Resolver::isCalledBack(TypeId type, const Method& method, TypeId takenAs, bool isReceiver) const {
     if (!method.hasBody() || method.isStatic || method.isPrivate || method.name == constructorName) {
+        return false;
+    }
+    // The collector runs `finalize` on a thread of its own.
+    if (method.name == "finalize" && method.parameters.empty()) {
         return false;
     }
     const bool seesAll = takenAs == none || program_.types[takenAs].isMissing;

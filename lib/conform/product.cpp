@@ -74,7 +74,7 @@ void Product::take(NodeId from, const std::optional<Callee>& call, Visit visit) 
         visit(node.stage, left);
         return;
     }
-    for (const auto& [stage, designs] : rounds_.after(node.stage, *call, left)) {
+    for (const auto& [stage, designs] : rounds_.after(node.stage, *call, node.point->op->outcome, left)) {
         left = space_.minus(left, designs);
         visit(stage, designs);
     }

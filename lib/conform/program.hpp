@@ -144,6 +144,8 @@ struct Op {
     std::string name;
     /// The spelling of a call or an array's element whose arguments are all constants. Otherwise empty.
     std::string key;
+    /// "true" or "false", for a call that the code branches on and that has that result on this path.
+    std::string outcome;
     Register from = inertRegister;
     Register to = inertRegister;
     std::int32_t index = none;

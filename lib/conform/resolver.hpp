@@ -44,7 +44,10 @@ private:
     void addInitialisers(TypeId type);
     void addNamesakes();
     void addRegisteredWith(const Atom& object, bool starts);
-    std::vector<Target> registeredWith(TypeId type, bool starts);
+    std::vector<Target> registeredWith(TypeId type, bool starts, bool fires);
+    bool isInJdk() const;
+    bool mayFireEvents() const;
+    bool onlyStores() const;
     bool mayBeHolder(TypeId type, TypeId holder, bool starts) const;
     bool areRelated(TypeId type, TypeId other) const;
     void handOverReceiver(const Atom& receiver);

@@ -15,6 +15,9 @@ Rounds::Rounds(const Architecture& architecture, std::size_t thread, const model
     for (const model::ActionId action : process_.alphabet) {
         if (architecture.calls[action]) {
             mentioned_.insert(architecture.calls[action]->callee);
+            if (!architecture.calls[action]->value.empty()) {
+                withValue_.insert(architecture.calls[action]->callee);
+            }
         }
     }
     findEndlessStates();
@@ -157,9 +160,9 @@ Rounds::Branches Rounds::start(DesignSet designs) {
     return split(reach, madeRound);
 }
 
-const Rounds::Branches& Rounds::after(StageId from, Callee call, DesignSet designs) {
+const Rounds::Branches& Rounds::after(StageId from, Callee call, const std::string& value, DesignSet designs) {
     const Stage& before = stage(from);
-    const auto [entry, isNew] = steps_.try_emplace({from, call, designs});
+    const auto [entry, isNew] = steps_.try_emplace({from, call, value, designs});
     if (!isNew) {
         return entry->second;
     }
@@ -167,7 +170,8 @@ const Rounds::Branches& Rounds::after(StageId from, Callee call, DesignSet desig
     DesignSet madeRound = before.hasMadeRound ? logic::allDesigns : noDesigns;
     for (const StateId state : before.states) {
         for (const Transition& transition : process_.leaving(state)) {
-            if (callOf(transition) == call && transition.to != model::errorState) {
+            if (callOf(transition) == call && transition.to != model::errorState &&
+                architecture_.calls[transition.action]->fits(value)) {
                 const DesignSet taking = space_.both(designs, space_.of(transition.guard));
                 extend(reach, transition.to, taking);
                 // A thread that never starts again makes its rounds in the loop that it has entered.

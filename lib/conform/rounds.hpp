@@ -32,7 +32,10 @@ public:
     std::set<Entry> entries() const;
 
     Branches start(DesignSet designs);
-    const Branches& after(StageId from, Callee call, DesignSet designs);
+    /// An empty `value`, here or in the model, matches any.
+    const Branches& after(StageId from, Callee call, const std::string& value, DesignSet designs);
+    /// Whether the thread gives a value with some call of this method.
+    bool hasValue(Callee call) const { return withValue_.contains(call); }
     /// The designs in which the calls so far are whole rounds.
     DesignSet atRest(StageId stage);
     std::set<Callee> expected(StageId stage, DesignSet designs);
@@ -53,11 +56,12 @@ private:
     const model::Process& process_;
     logic::DesignSpace& space_;
     std::set<Callee> mentioned_;
+    std::set<Callee> withValue_;
     /// For each state, the designs in which the thread has settled into a loop and never starts again.
     std::vector<DesignSet> endless_;
     std::map<Stage, StageId> ids_;
     std::vector<const Stage*> stages_;
-    std::map<std::tuple<StageId, Callee, DesignSet>, Branches> steps_;
+    std::map<std::tuple<StageId, Callee, std::string, DesignSet>, Branches> steps_;
 };
 
 } // namespace partialmodel::java

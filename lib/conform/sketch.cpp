@@ -10,6 +10,9 @@
 namespace partialmodel::java {
 namespace {
 
+/// Each costs an analysis of all that it reaches, and a model with more is past reading.
+constexpr std::size_t maxDefaultEntries = 200;
+
 /// Who calls what. `main`, and the lambdas that start threads, only set the system up, and do not count.
 struct Usage {
     std::set<MethodId> setUp;
@@ -98,7 +101,10 @@ public:
             componentOf(sourceClass(program_, name));
         }
         for (const TypeId type : options_.classes.empty() ? usage->receivers : std::set<TypeId>()) {
-            componentOf(type);
+            // A component has only a simple name.
+            if (classesNamed(program_, program_.types[type].name).size() == 1) {
+                componentOf(type);
+            }
         }
         for (const std::string& entry : options_.entries) {
             addEntry(entry);
@@ -208,6 +214,7 @@ private:
 
     /// Of the chosen classes or, if none are chosen, of all that could lead to a component.
     void addUncalledEntries(const Usage& usage) {
+        std::vector<std::pair<TypeId, std::string>> entries;
         for (TypeId type = 0; type < std::ssize(program_.types); ++type) {
             const bool callsOthers = program_.types[type].isTopLevel && !program_.types[type].isAbstract &&
                                      std::ranges::any_of(hierarchy_.ancestors(type), [&](TypeId ancestor) {
@@ -221,9 +228,17 @@ private:
                 const auto isCalled = [&](MethodId id) { return usage.called.contains(id); };
                 if (method.hasBody() && isOffered(type, method) && !isCalled(member.method) &&
                     std::ranges::none_of(method.overrides, isCalled) && !usage.setUp.contains(member.method)) {
-                    addEntry(type, method.name);
+                    entries.emplace_back(type, method.name);
                 }
             }
+        }
+        if (entries.size() > maxDefaultEntries) {
+            throw InputError(fmt::format("{} methods could start a thread, such as {}.{}; choose some with --entry, or "
+                                         "their classes with --class",
+                                         entries.size(), program_.types[entries[0].first].name, entries[0].second));
+        }
+        for (const auto& [type, name] : entries) {
+            addEntry(type, name);
         }
     }
 

@@ -96,7 +96,8 @@ void appendList(std::string& request, const std::vector<std::string>& strings) {
 } // namespace
 
 Sources::Sources(const JavaCode& code, const Budget& budget)
-    : files_(findSources(code.paths, budget)), classPath_(expandClassPath(code.classPath, warnings_)), budget_(budget) {}
+    : files_(findSources(code.paths, budget)), classPath_(expandClassPath(code.classPath, warnings_)), budget_(budget) {
+}
 
 std::string Sources::request(const std::string& task, const std::vector<std::string>& arguments) const {
     std::vector<std::string> names;

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 namespace partialmodel::java {
 namespace {
@@ -108,6 +109,19 @@ std::vector<CodeProblem> ThreadCheck::departures(DesignSet design) {
     return problems;
 }
 
+std::map<Place, Callee> ThreadCheck::untestedResults() const {
+    std::map<Place, Callee> found;
+    for (const Point& point : flow_) {
+        for (const Target& target :
+             point.site == nullptr ? std::span<const Target>() : std::span<const Target>(point.site->targets)) {
+            if (target.kept && rounds_.hasValue(*target.kept) && point.op->outcome.empty()) {
+                found.emplace(point.op->at, *target.kept);
+            }
+        }
+    }
+    return found;
+}
+
 std::vector<std::string> ThreadCheck::namesOf(const std::set<Callee>& calls) const {
     std::vector<std::string> names;
     std::ranges::transform(calls, std::back_inserter(names), [&](Callee call) { return cast_.nameOf(call); });
@@ -138,7 +152,8 @@ CodeProblem ThreadCheck::describe(const Product& product, const Product::Departu
     problem.position = placeOf(where, link.kept);
     std::string deed = "returns in the middle of a round";
     if (departure.isCall) {
-        deed = "calls " + cast_.nameOf(*link.kept);
+        deed = "calls " + cast_.nameOf(*link.kept) +
+               (rounds_.hasValue(*link.kept) ? " with the result " + where.op->outcome : "");
     } else if (throws) {
         deed = where.op->kind == OpKind::Call ? "may be ended in the middle of a round by an exception from this call"
                                               : "is ended in the middle of a round by this exception";

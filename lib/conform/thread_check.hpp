@@ -14,6 +14,8 @@ public:
     const CallGraph& graph() const { return graph_; }
     const std::deque<Point>& flow() const { return flow_; }
     Product& product() { return product_; }
+    /// The calls whose results the model goes by, and the code does not test at once.
+    std::map<Place, Callee> untestedResults() const;
 
     /// How the code departs from one design. Paths that rest on a guess are shown only if there is nothing else to
     /// explain why no path follows the design.

@@ -5,6 +5,28 @@ namespace {
 
 using Callbacks = WithJdk;
 
+TEST_F(Callbacks, ThatTheJdkDoesNotRun) {
+    const auto around = [](const std::string& middle) {
+        return "void copy() { printer.get();\n" + middle +
+               "\n printer.print(); printer.put(); }"
+               "javax.swing.JButton button; javax.swing.JTable table; List<Object> list; Set<Object> set;"
+               "void setUp(java.awt.Container pane) { button.addActionListener(e -> printer.get()); pane.add(button); }"
+               "class Nosy { public int hashCode() { printer.get(); return 0; } }"
+               "class Tidy { protected void finalize() { printer.get(); } }";
+    };
+    expectAll({
+        {"a getter", conforms, around("button.getText();")},
+        {"another control", conforms, around("table.setRowHeight(1);")},
+        {"a new listener", conforms, around("button.addActionListener(e -> printer.put());")},
+        {"a click", partly, around("button.doClick(); /*!*/")},
+        {"a list", conforms, around("list.add(new Nosy());")},
+        {"a set", partly, around("set.add(new Nosy()); /*!*/")},
+        {"a finalizer", conforms, around("set.add(new Tidy());")},
+        {"one cause", partly, around("Nosy x = new Nosy(); set.add(x); set.add(x); set.add(x); set.remove(x);"),
+         "3 more places"},
+    });
+}
+
 TEST_F(Callbacks, ThatAreRegisteredOffThePaths) {
     const auto around = [](const std::string& middle, const std::string& setUp, const std::string& members = "") {
         return "void copy() { printer.get();\n" + middle + "\n printer.print(); printer.put(); }" +
@@ -62,7 +84,8 @@ TEST_F(Callbacks, ThatAreRegisteredOffThePaths) {
              R"(new Thread(this::copy).start(); pool.submit(this::copy); pile.forEach(s -> copy()); CompletableFuture.runAsync(this::copy);
             pile.stream().map(s -> new Thread(this::copy)).toList(); pool.execute(new FutureTask<>(this::copy, 0)); Optional.of(1).ifPresent(x -> copy());
             java.nio.file.Files.newDirectoryStream(null, (java.nio.file.Path file) -> { copy(); return true; });)",
-             "ExecutorService pool; List<String> pile;")},
+             "ExecutorService pool; List<String> pile;"),
+         "CompletableFuture.join is not modelled"},
     });
     // These bear on every listener and every task of their program, so they are read apart from the others.
     expectAll({

@@ -87,9 +87,9 @@ TEST_F(Command, ShowsADepartureAsTextAndAsSarif) {
     EXPECT_EQ(log["version"], "2.1.0");
     const json& result = log["runs"][0]["results"][0];
     EXPECT_EQ(result["ruleId"], "departure");
-    EXPECT_EQ(result["locations"][0]["physicalLocation"],
-              json::parse(
-                  R"({"artifactLocation": {"uri": "src/Clerk.java"}, "region": {"startLine": 3, "startColumn": 39}})"));
+    EXPECT_EQ(result["locations"][0]["physicalLocation"], json::parse(
+                                                              R"({"artifactLocation": {"uri": "src/Clerk.java"}, 
+                      "region": {"startLine": 3, "startColumn": 39, "endLine": 3, "endColumn": 45}})"));
     EXPECT_EQ(result["codeFlows"][0]["threadFlows"][0]["locations"].size(), 3U);
 }
 

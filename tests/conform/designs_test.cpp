@@ -133,7 +133,7 @@ TEST_F(Designs, WhichOnesTheCodeImplements) {
         {"a library's class",
          conforms,
          "Lock mutex = new ReentrantLock(); void copy() { mutex.lock(); try { n++; } finally { mutex.unlock(); } }",
-         "",
+         "Lock.lock is not modelled",
          "interface component cMutex { void lock(); void unlock(); } interface component cClerk { void copy(); } "
          "interface connector c (cClerk P, cMutex mutex) {"
          "P.copy = (mutex.lock -> mutex.unlock -> P.copy); }",

@@ -22,8 +22,8 @@ protected:
 };
 
 std::string clerkWho(const std::string& does, const std::string& members = "") {
-    return fmt::format("void copy() throws Exception {{ printer.get(); printer.print(); printer.put();\n{} }}\n{}", does,
-                       members);
+    return fmt::format("void copy() throws Exception {{ printer.get(); printer.print(); printer.put();\n{} }}\n{}",
+                       does, members);
 }
 
 TEST_F(Soundness, NamesWhatAThreadCanBlockOn) {
@@ -46,9 +46,16 @@ TEST_F(Soundness, NamesWhatAThreadCanBlockOn) {
     });
 }
 
+TEST_F(Soundness, NamesALockThatAThreadTakesBeforeItsEntry) {
+    expectAll({{"in the lambda", conforms,
+                clerkWho("", "void start() { new Thread(() -> { synchronized (this) {} }).start(); } /*!*/"),
+                "synchronized"}});
+}
+
 TEST_F(Soundness, ProvesNothingThatALockOutsideTheModelCouldBreak) {
-    const Model model = Model::load({samples / "cab.arch"}, {.formulas = {"[]<>taxi.dispatcher.free",
-                                                                          "[]!(taxi.dispatcher.free && dispatcher.taxi.where)"}});
+    const Model model =
+        Model::load({samples / "cab.arch"},
+                    {.formulas = {"[]<>taxi.dispatcher.free", "[]!(taxi.dispatcher.free && dispatcher.taxi.where)"}});
     const Results results = check(restrictToCode(conform(model, {.paths = {samples / "cab"}})),
                                   {.properties = {"deadlock", "progress", "ltl1", "ltl2"}});
     for (std::size_t index = 0; index < 3; ++index) {
@@ -61,9 +68,10 @@ TEST_F(Soundness, ProvesNothingThatALockOutsideTheModelCouldBreak) {
 
 TEST_F(Soundness, TakesEveryOverloadThatAMissingTypeCouldSelect) {
     const auto choosing = [](const std::string& call, const std::string& first, const std::string& second) {
-        return clerkWho(call + ";", fmt::format("org.y.B b; List<org.y.B> bs; Own own; class Own implements org.y.B {{}}"
-                                                "void f({}) {{}} void f({}) {{ printer.put(); }}",
-                                                first, second));
+        return clerkWho(call + ";",
+                        fmt::format("org.y.B b; List<org.y.B> bs; Own own; class Own implements org.y.B {{}}"
+                                    "void f({}) {{}} void f({}) {{ printer.put(); }}",
+                                    first, second));
     };
     expectAll({
         {"generic", partly, choosing("f(bs)", "List<org.x.A> a", "Collection<org.y.B> b")},
@@ -72,6 +80,12 @@ TEST_F(Soundness, TakesEveryOverloadThatAMissingTypeCouldSelect) {
         {"varargs", partly, choosing("f(b, b)", "org.x.A... a", "org.y.B... b")},
         {"missing interface", partly, choosing("f(own)", "org.x.A a", "org.y.B b")},
         {"missing parameter", partly, choosing("f(new Clerk())", "org.x.A a", "Object b")},
+        {"missing parameter of a constructor", partly,
+         clerkWho("new Part(this);", "class Part { Part(org.x.A a) {} Part(Object o) { printer.put(); } }")},
+        {"missing parameter in a subclass", partly,
+         clerkWho(
+             "new Sub().f(this);",
+             "class Base { void f(Object o) { printer.put(); } } class Sub extends Base { void f(org.x.A a) {} }")},
         {"anonymous class", violates, clerkWho("new org.x.Missing() { { printer.put(); } };")},
         {"anonymous class's field", violates, clerkWho("new org.x.Missing(1) { boolean x = printer.put(1); };")},
     });
@@ -79,10 +93,11 @@ TEST_F(Soundness, TakesEveryOverloadThatAMissingTypeCouldSelect) {
 
 TEST_F(Soundness, RefusesLibrariesThatItCannotRead) {
     const std::filesystem::path library = samples / "conform/library/org";
-    ASSERT_EQ(runProgram({"javac", "-J-XX:TieredStopAtLevel=1", "-d", "lib", library / "x/A.java", library / "y/B.java"},
-                         folder.path())
-                  .exitCode,
-              0);
+    ASSERT_EQ(
+        runProgram({"javac", "-J-XX:TieredStopAtLevel=1", "-d", "lib", library / "x/A.java", library / "y/B.java"},
+                   folder.path())
+            .exitCode,
+        0);
     const auto run = [&](const std::string& classPath) {
         return runPmSat({"conform", worker, "--code", samples / "conform/generic", "--classpath", classPath},
                         folder.path());

@@ -23,12 +23,15 @@ Exit codes: 0 True, 3 Maybe, 1 False, 4 Unknown or not proved, 2 bad input or In
 std::vector<Flag> flagsOf(const Command& command) {
     std::vector<Flag> flags = command.flags;
     if (command.readsModel) {
-        flags.insert(
-            flags.end(),
-            {{"FILE", Kind::Texts, "", ".arch files, or .fsp, .lts, .aut, .uvl, .dimacs or .cnf files", {}, true},
-             {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
-             {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
-             {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
+        flags.insert(flags.end(), {{"FILE",
+                                    Kind::Texts,
+                                    "",
+                                    ".arch files, or .fsp, .lts, .aut, .uvl, .dimacs or .cnf files",
+                                    {},
+                                    command.needsModel},
+                                   {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
+                                   {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
+                                   {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
     }
     flags.insert(flags.end(),
                  {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},

@@ -4,6 +4,7 @@
 #include "partial_results.hpp"
 #include "result_text.hpp"
 #include "terminal.hpp"
+#include "threads.hpp"
 
 #include <partialmodel/json.hpp>
 #include <partialmodel/lts.hpp>
@@ -40,15 +41,29 @@ void noteRedundancy(const Model& model, const Invocation& invocation) {
     }
 }
 
+ExitCode checkWithoutModel(const Invocation& invocation, const std::optional<Baseline>& baseline, bool explains) {
+    Json json = Json::object();
+    const ThreadReport report = checkCode(invocation, json);
+    ExitCode code = exitCodeOf(report.results, explains);
+    if (baseline && code != ExitCode::BadInput) {
+        code = judgeAgainst(baseline->compare(report.results), invocation, json);
+    }
+    if (invocation.wantsJson()) {
+        printJson(toJson(report.model, report.results, {.explained = true}), json);
+    }
+    return code;
+}
+
 const Registration checkCommand({
     .name = "check",
     .summary = "Tell whether each property holds in all designs (True), in some (Maybe) or in none (False)",
     .examples = {"pm-sat check copier.arch", "pm-sat check table.fsp -D N=100 --property deadlock",
                  "pm-sat check copier.arch --ltl '[](P.printer.get -> <>P.printer.put)'",
-                 "pm-sat check copier.arch --certificate proof",
+                 "pm-sat check copier.arch --certificate proof", "pm-sat check --code src --decide Service.AUDIT",
                  "pm-sat check copier.arch --code src/main/java --baseline main.json"},
     .flags = checkFlags(),
     .run = [](const Invocation& invocation) { return runCheck(invocation, false); },
+    .needsModel = false,
 });
 
 } // namespace
@@ -60,12 +75,21 @@ std::vector<Flag> checkFlags() {
     flags.push_back({"--counterexamples", Flag::Kind::Count, "N", "look for N runs that fail for different reasons"});
     std::ranges::copy(gateFlags(), std::back_inserter(flags));
     flags.push_back({"--certificate", Flag::Kind::Text, "DIR", "write evidence for the verdicts, for `pm-sat verify`"});
+    std::ranges::copy(threadFlags(), std::back_inserter(flags));
     return flags;
 }
 
 ExitCode runCheck(const Invocation& invocation, bool explains) {
     CheckOptions options = checkOptions(invocation);
     const std::optional<Baseline> baseline = loadBaseline(invocation);
+    if (!invocation.has("FILE")) {
+        return checkWithoutModel(invocation, baseline, explains);
+    }
+    for (const Flag& flag : threadFlags()) {
+        if (invocation.has(flag.names)) {
+            throw InputError(flag.names + " is for --code without a model");
+        }
+    }
     const bool perDesign = invocation.has("--per-design");
     const bool certifies = invocation.has("--certificate");
     options.keepEvidence = certifies;

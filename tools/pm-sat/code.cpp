@@ -41,6 +41,8 @@ JavaCode javaCode(const Invocation& invocation) {
             throw InputError(fmt::format("--bind gives {} both {} and {}", name, bound, value));
         }
     }
+    invocation.protect(javaFiles(code));
+    invocation.protect(code.classPath);
     return code;
 }
 

@@ -77,6 +77,8 @@ struct Command {
     std::function<ExitCode(const Invocation&)> run;
     /// Whether it has `FILE...`, `--system`, `-D` and `--assume`.
     bool readsModel = true;
+    /// Whether `FILE` is required.
+    bool needsModel = true;
 };
 
 /// Each command's file defines one of these, which adds the command to the program.

@@ -9,6 +9,7 @@ const Registration explainCommand({
     .examples = {"pm-sat explain copier.arch", "pm-sat explain table.fsp --property deadlock --json"},
     .flags = checkFlags(),
     .run = [](const Invocation& invocation) { return runCheck(invocation, true); },
+    .needsModel = false,
 });
 
 } // namespace

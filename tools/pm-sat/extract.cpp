@@ -6,7 +6,7 @@ namespace {
 using namespace partialmodel;
 
 ExitCode runExtract(const Invocation& invocation) {
-    ExtractOptions options{invocation.values("--class"), invocation.values("--entry")};
+    ExtractOptions options{invocation.values("--class"), invocation.values("--entry"), invocation.text("--main")};
     const Extraction result = extract(javaCode(invocation), options, invocation.control());
     std::vector<Diagnostic> diagnostics = result.diagnostics;
     diagnostics.insert(diagnostics.end(), result.conformance.diagnostics.begin(), result.conformance.diagnostics.end());
@@ -27,6 +27,8 @@ const Registration extractCommand({
                                  "a class that becomes a component; repeatable; by default all that others call"},
                                 {"--entry", Flag::Kind::Texts, "CLASS.METHOD",
                                  "a method that starts a thread; repeatable; by default all that only main calls"},
+                                {"--main", Flag::Kind::Text, "CLASS",
+                                 "model this program's threads and Java's own locks, and not its classes"},
                                 {"-o,--output", Flag::Kind::Text, "FILE",
                                  "write the model here, not to standard output"}}),
     .run = runExtract,

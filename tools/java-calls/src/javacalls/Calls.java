@@ -49,6 +49,7 @@ final class Calls {
         List<Integer> captures = List.of();
         TypeMirror result;
         String key = "";
+        String outcome = "";
         final Set<TypeElement> parts = new LinkedHashSet<>();
         final List<Integer> thrown = new ArrayList<>();
     }
@@ -72,6 +73,24 @@ final class Calls {
     }
 
     int invoke(MethodInvocationTree tree) {
+        return add(prepare(tree), tree.getMethodSelect());
+    }
+
+    /** A call such as `tryLock` in a condition: once with each result, since a model may tell them apart. */
+    void attempt(MethodInvocationTree tree, Graph.Op yes, Graph.Op no) {
+        Call call = prepare(tree);
+        Graph.Op fails = code.graph.label();
+        code.graph.fork(fails);
+        call.outcome = "true";
+        add(call, tree.getMethodSelect());
+        code.graph.jump(yes);
+        code.graph.place(fails);
+        call.outcome = "false";
+        add(call, tree.getMethodSelect());
+        code.graph.jump(no);
+    }
+
+    private Call prepare(MethodInvocationTree tree) {
         ExpressionTree select = tree.getMethodSelect();
         Call call = begin(Compilation.lastName(select), select);
         if (call.name.equals("this") || call.name.equals("super")) {
@@ -97,7 +116,7 @@ final class Calls {
         call.key = expressions.keyOf(select instanceof MemberSelectTree qualified ? qualified.getExpression() : null,
                                      call.name, tree.getArguments());
         symbols.registrations.noteCall(tree, call.method, call.type);
-        return add(call, select);
+        return call;
     }
 
     int construct(NewClassTree tree) {
@@ -311,6 +330,9 @@ final class Calls {
                       .flag("anyArity", call.anyArity);
         if (call.method != null) {
             op.put("method", symbols.method(call.method));
+        }
+        if (!call.outcome.isEmpty()) {
+            op.put("outcome", call.outcome);
         }
         if (!call.parts.isEmpty()) {
             op.put("parts", call.parts.stream().map(types::of).toList());

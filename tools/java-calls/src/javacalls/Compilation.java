@@ -1,6 +1,7 @@
 package javacalls;
 
 import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
@@ -122,14 +123,24 @@ final class Compilation {
         return ancestors(type).stream().anyMatch(ancestor -> ancestor.getQualifiedName().contentEquals(qualifiedName));
     }
 
+    /** Also an overload that javac drops as a duplicate of one whose parameter is missing. */
+    Set<Element> members(TypeElement type) {
+        Set<Element> members = new LinkedHashSet<>(type.getEnclosedElements());
+        ClassTree tree = trees.getTree(type);
+        for (Tree member : tree == null ? List.<Tree>of() : tree.getMembers()) {
+            if (member.getKind() == Tree.Kind.METHOD && element(member) != null) {
+                members.add(element(member));
+            }
+        }
+        return members;
+    }
+
     /** The methods of this name that the class itself declares. */
     List<ExecutableElement> methods(TypeElement type, String name) {
         return methods
-            .computeIfAbsent(type,
-                             key
-                             -> ElementFilter.methodsIn(key.getEnclosedElements())
-                                    .stream()
-                                    .collect(Collectors.groupingBy(Compilation::name)))
+            .computeIfAbsent(
+                type,
+                key -> ElementFilter.methodsIn(members(key)).stream().collect(Collectors.groupingBy(Compilation::name)))
             .getOrDefault(name, List.of());
     }
 
@@ -250,8 +261,8 @@ final class Compilation {
             case TYPEVAR:
                 // The bound's own arguments may name the variable again.
                 TypeMirror bound = ((TypeVariable)type).getUpperBound();
-                return isMissing(bound) ||
-                    (bound instanceof IntersectionType all && all.getBounds().stream().anyMatch(Compilation::isMissing));
+                return isMissing(bound) || (bound instanceof IntersectionType all &&
+                                            all.getBounds().stream().anyMatch(Compilation::isMissing));
             default:
                 return false;
         }

@@ -314,6 +314,9 @@ final class Expressions {
             test(((BinaryTree)tree).getLeftOperand(), isAnd ? second : yes, isAnd ? no : second);
             graph.place(second);
             test(((BinaryTree)tree).getRightOperand(), yes, no);
+        } else if (tree instanceof MethodInvocationTree call &&
+                   Compilation.lastName(call.getMethodSelect()).matches("try.*|offer")) {
+            calls.attempt(call, yes, no);
         } else {
             value(tree);
             graph.fork(yes);

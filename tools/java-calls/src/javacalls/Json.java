@@ -4,17 +4,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A JSON object whose values are strings, numbers, lists and objects. A list may still grow after it is put. */
-class Json {
+public class Json {
     private final List<Object> keysAndValues = new ArrayList<>();
 
-    final Json put(String key, Object value) {
+    public final Json put(String key, Object value) {
         keysAndValues.add(key);
         keysAndValues.add(value);
         return this;
     }
 
     /** A flag that is not set is left out. */
-    final Json flag(String key, boolean isSet) {
+    public final Json flag(String key, boolean isSet) {
         return isSet ? put(key, true) : this;
     }
 

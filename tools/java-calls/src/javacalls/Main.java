@@ -28,7 +28,7 @@ import javax.tools.ToolProvider;
  * Reads a {@link Request} from standard input, has javac analyse its sources, and describes them on standard output.
  * For the task "calls", each line but the last is a method's number, a blank and its {@link Graph}, and the last holds
  * the {@link Symbols}. Its arguments are the classes whose members are to be listed, and a "*" is every source class.
- * A whole answer ends with {@link #END}.
+ * For the task "threads", the answer is one object, from `javacalls.vm.Command`. A whole answer ends with {@link #END}.
  */
 public final class Main {
     private static final int NO_COMPILER = 3;
@@ -71,7 +71,9 @@ public final class Main {
                 request.classPath.forEach(Main::requireReadable);
                 files.setLocation(StandardLocation.CLASS_PATH, request.classPath.stream().map(File::new).toList());
                 files.setLocation(StandardLocation.SOURCE_PATH, List.of());
-                out.print(analyse(request, files, out).put("faults", faults));
+                out.print(request.task.equals("calls")
+                              ? analyse(request, files, out).put("faults", faults)
+                              : threadsTask().run(Bytecode.compile(compiler, files, request), request.arguments));
             } catch (Refusal refusal) {
                 out.print(new Json().put("errors", refusal.errors));
             }
@@ -79,6 +81,16 @@ public final class Main {
             out.flush();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Subject.Task threadsTask() {
+        try {
+            return (Subject.Task)Class.forName("javacalls.vm.Command").getConstructor().newInstance();
+        } catch (ReflectiveOperationException absent) {
+            throw new Refusal(
+                "to follow Java's threads, partialmodel must be built with the library ASM (on Debian: apt "
+                + "install libasm-java); then run CMake, build and install again");
         }
     }
 

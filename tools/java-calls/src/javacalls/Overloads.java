@@ -43,7 +43,7 @@ final class Overloads {
         TypeElement owner = (TypeElement)chosen.getEnclosingElement();
         Stream<ExecutableElement> namesakes =
             chosen.getKind() == ElementKind.CONSTRUCTOR
-                ? ElementFilter.constructorsIn(owner.getEnclosedElements()).stream()
+                ? ElementFilter.constructorsIn(compilation.members(owner)).stream()
                 : compilation.ancestors(receiver == null ? owner : receiver)
                       .stream()
                       .flatMap(ancestor -> compilation.methods(ancestor, Compilation.name(chosen)).stream());

@@ -6,12 +6,12 @@ import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
 
 /** The input is at fault. The helper then answers with nothing but these errors. */
-final class Refusal extends RuntimeException {
+public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     final transient List<Json> errors;
 
-    Refusal(String message) {
+    public Refusal(String message) {
         errors = List.of(new Json().put("message", message));
     }
 

@@ -21,10 +21,10 @@ final class Registrations {
     private static final int NO_LAMBDA = -1;
     /** The JDK's methods in these are done with a callback when they return, or run it on another thread. */
     private static final Set<String> BORROWERS =
-        Set.of("java.lang.Class", "java.lang.Iterable", "java.util.Iterator", "java.util.Map", "java.util.Optional",
-               "java.util.Arrays", "java.util.Collections", "java.util.Timer", "java.util.stream.BaseStream",
-               "java.util.stream.Collectors", "java.util.concurrent.Executor", "java.util.concurrent.CompletionService",
-               "java.awt.EventQueue", "javax.swing.SwingUtilities");
+        Set.of("java.lang.Class", "java.lang.Throwable", "java.lang.Iterable", "java.util.Iterator", "java.util.Map",
+               "java.util.Optional", "java.util.Arrays", "java.util.Collections", "java.util.Timer",
+               "java.util.stream.BaseStream", "java.util.stream.Collectors", "java.util.concurrent.Executor",
+               "java.util.concurrent.CompletionService", "java.awt.EventQueue", "javax.swing.SwingUtilities");
 
     private static final Set<String> BUILDING = Set.of("build", "create");
 

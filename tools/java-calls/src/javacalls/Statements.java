@@ -243,8 +243,9 @@ final class Statements {
      */
     private boolean isExhaustive(ExpressionTree selector, List<? extends CaseTree> cases) {
         TypeElement type = compilation.classOf(compilation.type(selector));
-        if (cases.stream().map(CaseTree::getExpressions).anyMatch(
-                labels -> labels.isEmpty() || labels.get(0).getKind() == Tree.Kind.NULL_LITERAL) ||
+        if (cases.stream()
+                .map(CaseTree::getExpressions)
+                .anyMatch(labels -> labels.isEmpty() || labels.get(0).getKind() == Tree.Kind.NULL_LITERAL) ||
             (type != null && type.getKind().isInterface())) {
             return true;
         }

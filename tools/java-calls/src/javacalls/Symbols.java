@@ -106,12 +106,26 @@ final class Symbols {
         List<Integer> found = new ArrayList<>();
         for (TypeElement ancestor : compilation.ancestors(owner)) {
             for (ExecutableElement other : compilation.methods(ancestor, Compilation.name(method))) {
-                if (ancestor != owner && compilation.elements.overrides(method, other, owner)) {
+                if (ancestor != owner && compilation.elements.overrides(method, other, owner) &&
+                    !differInMissingType(method, other)) {
                     found.add(method(other));
                 }
             }
         }
         return found;
+    }
+
+    /** To javac, a missing type is the same as any other. A type variable may indeed stand for it. */
+    private static boolean differInMissingType(ExecutableElement method, ExecutableElement other) {
+        for (int index = 0; index < method.getParameters().size(); ++index) {
+            TypeMirror own = method.getParameters().get(index).asType();
+            TypeMirror inherited = other.getParameters().get(index).asType();
+            if (inherited.getKind() != TypeKind.TYPEVAR &&
+                Compilation.isMissing(own) != Compilation.isMissing(inherited)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The element types of the collections that a method takes, as the `Callable` of `invokeAll`. */

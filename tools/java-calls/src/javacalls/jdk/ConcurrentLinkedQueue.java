@@ -1,0 +1,13 @@
+package javacalls.jdk;
+
+import java.util.Collection;
+
+@SuppressWarnings("serial")
+public class ConcurrentLinkedQueue<E> extends ConcurrentLinkedDeque<E> {
+    public ConcurrentLinkedQueue() {
+    }
+
+    public ConcurrentLinkedQueue(Collection<? extends E> elements) {
+        addAll(elements);
+    }
+}
