@@ -27,7 +27,9 @@ function(partialmodel_configure_client target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=${partialmodel_compiler_heap})
+        # A unit includes the source files, and GCC then takes them for headers that must not have local types.
+        target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=${partialmodel_compiler_heap}
+                               -Wno-subobject-linkage)
     endif()
     if(for_development)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
@@ -77,8 +79,13 @@ function(partialmodel_share_headers target)
         target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
     else()
         target_precompile_headers(${target} REUSE_FROM partialmodel)
-        # Loading and checking happen in the core. The rest gains little from the slower optimisations.
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+        # Loading and checking happen in the core. The rest gains little from the slower optimisations, and code that
+        # mostly writes text gains least.
+        if(target MATCHES "^(pm-sat|partialmodel_(edit|export|report))$")
+            target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+        else()
+            target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+        endif()
     endif()
 endfunction()
 
