@@ -14,6 +14,7 @@ from pathlib import Path
 
 from peers_families import FAMILIES, ROOT, Family, Question
 from peers_plot import Series, cost, plot, table
+from peers_properties import measure_properties
 from peers_targets import HEADER, measure_targets
 from peers_tools import BenchmarkError, Run, Tools
 
@@ -23,6 +24,7 @@ CHECKERS: dict[str, Callable[[Tools, Question], Run]] = {
     "ABC pdr": Tools.abc,
     "one check a design": Tools.each_design,
 }
+NET_CHECKERS = ["cryptominisat", "cadical", "abc", "spin"]
 PACKAGES = {"spin": "spin", "berkeley-abc": "berkeley-abc", "cc": "gcc",
             "time": "time"}
 
@@ -68,6 +70,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", action="store_true",
                         help="measure the speed targets, not growing sizes")
+    parser.add_argument("--properties", action="store_true",
+                        help="measure the targets for each kind of property")
+    parser.add_argument("--nets", type=Path, metavar="FOLDER",
+                        help="with --properties: Petri nets and their answers")
+    parser.add_argument("--checker", action="append", choices=NET_CHECKERS,
+                        help="for the nets, repeatable; by default all")
     parser.add_argument("--limit", type=float, default=20, metavar="SECONDS",
                         help="for each run; by default 20")
     parser.add_argument("--family", action="append", choices=FAMILIES,
@@ -103,6 +111,9 @@ def main() -> None:
                 print(f"{row[0]}: {row[-1]}", file=sys.stderr)
                 rows.append(row)
             file, text = "targets.md", table(HEADER, rows)
+        elif arguments.properties:
+            file, text = "properties.md", measure_properties(
+                tools, arguments.nets, arguments.checker or NET_CHECKERS)
         else:
             results = {name: grow(tools, FAMILIES[name], arguments.largest)
                        for name in arguments.family or FAMILIES}

@@ -1,7 +1,8 @@
 partialmodel_add_library(partialmodel partialmodel)
 # The layers, each of which uses only those before it.
 partialmodel_add_sources(partialmodel support logic constraints counting model features lts ltl syntax archface fsp encode engine
-                         engine/bmc engine/explicit engine/ic3 engine/induction engine/invariants engine/portfolio engine/walk
+                         engine/bmc engine/explicit engine/ic3 engine/induction engine/invariants engine/liveness
+                         engine/portfolio engine/slice engine/walk
                          verdict session api)
 target_link_libraries(partialmodel PRIVATE cryptominisat5 $<BUILD_INTERFACE:${CADICAL_LIBRARY}>
                       $<INSTALL_INTERFACE:cadical> PUBLIC Threads::Threads)

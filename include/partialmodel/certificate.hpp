@@ -24,6 +24,8 @@ struct Evidence {
     std::vector<std::string> obligations;
     /// The number of traces, each of which has been replayed.
     std::size_t traces = 0;
+    /// For a liveness property, the fairness that the verdict is about, as `--fairness` spells it. Otherwise empty.
+    std::string fairness;
 };
 
 /// Makes the folder if need be. Throws `InputError` if it cannot, or if a certificate would overwrite a file that is

@@ -103,7 +103,7 @@ struct Result {
     Verdict verdict = Verdict::Unknown;
     /// False if the verdict is Unknown, or rests on "no violation within the bound".
     bool proved = false;
-    /// Whether the verdict may rest on fair choice.
+    /// Whether the verdict may rest on the options' fairness. Progress always rests on fair choice.
     bool assumesFairness = false;
     /// Why something is left open.
     std::string reason;
@@ -125,6 +125,8 @@ struct Result {
     bool isPossibility = false;
     /// With `CheckOptions::counterexamples`, runs that fail for other reasons than the counterexample does.
     std::vector<Counterexample> otherCounterexamples;
+    /// Which fairness, if it `assumesFairness`.
+    Fairness fairness = Fairness::None;
 };
 
 /// The verdict on all the properties together: a design holds if each of them holds in it.

@@ -15,8 +15,18 @@ enum class Encoding { OneHot, Binary };
 /// Whether a step is one action, or any actions that have no process in common.
 enum class Steps { Interleaving, Parallel };
 
-/// Under `Choice`, a formula holds if it does with probability 1 when every choice is random. `None` is plain LTL.
-enum class Fairness { Choice, None };
+/// Which infinite runs count. A process can move when it takes part in an enabled action. Properties and protocols are
+/// not asked to move.
+enum class Fairness {
+    /// A formula holds if it does with probability 1 when every choice is random.
+    Choice,
+    /// All runs: plain LTL.
+    None,
+    /// A process that can always move from some point on does so infinitely often.
+    Weak,
+    /// A process that can move infinitely often does so infinitely often.
+    Strong,
+};
 
 enum class SatSolver { CryptoMiniSat, CaDiCaL };
 

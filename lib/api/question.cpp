@@ -26,10 +26,10 @@ encode::Task taskFor(const model::PartialModel& model, const CheckOptions& optio
                                      "express it; 'pm-sat check' decides it, and the fsp format keeps it",
                                      name));
     }
-    if (task.dependsOnFairness()) {
-        throw InputError(fmt::format("a loop can violate '{}', and this format cannot tell whether fair choice rules "
+    if (task.fairness() != Fairness::None) {
+        throw InputError(fmt::format("a loop can violate '{}', and this format cannot tell whether {} rules "
                                      "the loop out; give --fairness none for plain LTL",
-                                     name));
+                                     name, task.isFairToThreads() ? "fairness" : "fair choice"));
     }
     return task;
 }

@@ -27,7 +27,11 @@ std::string writeInvariant(const Invariant& invariant) {
     const auto node = [](const Invariant::Node& n) {
         return dump(n.variable.empty() ? Json(n.operands) : Json::array({n.variable, n.low, n.high}));
     };
-    return R"({"nodes":)" + lines(invariant.nodes, node) + ",\n\"sums\":" + lines(invariant.sums, dump) + "}";
+    return R"({"nodes":)" + lines(invariant.nodes, node) + ",\n\"sums\":" + lines(invariant.sums, dump) +
+           (invariant.ranking ? ",\n\"heights\":" + lines(invariant.ranking->heights, dump) +
+                                    ",\n\"paths\":" + lines(invariant.ranking->paths, dump)
+                              : "") +
+           "}";
 }
 
 std::string writeTrace(const Trace& trace) {
@@ -42,6 +46,7 @@ std::string writeTrace(const Trace& trace) {
 std::string writeClaim(const Claim& claim) {
     return R"({"property":)" + dump(claim.property) + R"(,"verdict":)" + dump(toString(claim.verdict)) +
            R"(,"missing":)" + dump(claim.missing) +
+           (claim.fairness != Fairness::Choice ? R"(,"fairness":)" + dump(nameOf(claim.fairness)) : "") +
            ",\n\"witness\":" + (claim.witness ? dump(*claim.witness) : "null") +
            ",\n\"invariant\":" + (claim.invariant ? writeInvariant(*claim.invariant) : "null") +
            ",\n\"traces\":" + lines(claim.traces, writeTrace) + "}";
@@ -119,19 +124,44 @@ Verdict readVerdict(const std::string& name) {
     throw std::invalid_argument("'" + name + "' is not a verdict");
 }
 
+Fairness readFairness(const std::string& name) {
+    for (const Fairness fairness : {Fairness::Choice, Fairness::None, Fairness::Weak, Fairness::Strong}) {
+        if (nameOf(fairness) == name) {
+            return fairness;
+        }
+    }
+    throw std::invalid_argument("'" + name + "' is not a kind of fairness");
+}
+
+Ranking readRanking(const Json& invariant) {
+    const auto readHeights = [](const Json& process) {
+        return std::pair(text(process.at(0)), each(process.at(1), integer));
+    };
+    return {each(invariant.at("heights"), readHeights),
+            each(invariant.at("paths"), [](const Json& path) { return each(path, text); })};
+}
+
 Claim readClaim(const Json& json) {
     Claim claim{text(json.at("property")), readVerdict(text(json.at("verdict"))), text(json.at("missing"))};
     if (const Json& witness = json.at("witness"); !witness.is_null()) {
         claim.witness = readValues(witness);
     }
     if (const Json& invariant = json.at("invariant"); !invariant.is_null()) {
-        claim.invariant = {each(invariant.at("nodes"), readNode), each(invariant.at("sums"), readSum)};
+        claim.invariant = {each(invariant.at("nodes"), readNode), each(invariant.at("sums"), readSum),
+                           invariant.contains("paths") ? std::optional(readRanking(invariant)) : std::nullopt};
+    }
+    if (json.contains("fairness")) {
+        claim.fairness = readFairness(text(json.at("fairness")));
     }
     claim.traces = each(json.at("traces"), readTrace);
     return claim;
 }
 
 } // namespace
+
+std::string nameOf(Fairness fairness) {
+    return std::array{"choice", "none", "weak", "strong"}.at(static_cast<std::size_t>(fairness));
+}
 
 std::string toText(const Document& document) {
     Json model{{"files", Json::array()},

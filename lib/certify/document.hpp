@@ -11,6 +11,14 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// An order on the states, and paths that lead down it, or to what a violation avoids.
+struct Ranking {
+    /// For each process, the height of each of its states. The first process whose heights differ decides.
+    std::vector<std::pair<std::string, std::vector<int>>> heights;
+    /// Sequences of actions.
+    std::vector<std::vector<std::string>> paths;
+};
+
 /// Holds in every state that a run reaches before ERROR.
 struct Invariant {
     /// A variable's value lies in an interval or, without a variable, all the operands hold.
@@ -27,6 +35,8 @@ struct Invariant {
     /// The last is the whole formula.
     std::vector<Node> nodes;
     std::vector<Sum> sums;
+    /// For liveness under fair choice.
+    std::optional<Ranking> ranking;
 };
 
 struct Trace {
@@ -50,6 +60,8 @@ struct Claim {
     /// For all designs if the verdict is True, else for the witness.
     std::optional<Invariant> invariant;
     std::vector<Trace> traces;
+    /// For a liveness formula.
+    Fairness fairness = Fairness::Choice;
 };
 
 struct Document {
@@ -69,6 +81,9 @@ struct Document {
 
 /// What `toText` starts with.
 inline constexpr std::string_view documentSignature = R"({"format":"pm-sat certificate")";
+
+/// As `--fairness` spells it.
+std::string nameOf(Fairness fairness);
 
 std::string toText(const Document& document);
 /// Throws `std::invalid_argument` if the text is malformed.

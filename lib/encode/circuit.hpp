@@ -67,7 +67,7 @@ private:
     void addLatches(model::ProcessId id, std::span<const Change> changes, std::span<const model::StateId> sources);
     void addVariableLatches(model::ProcessId id, std::span<const Change> changes);
     void addTableau(const ltl::Violation& violation, std::vector<Formula>& rules);
-    void addLoopCheck(std::vector<Formula> acceptances);
+    void addLoopCheck(const std::vector<Formula>& acceptances);
     void appendFailingStep(const logic::Evaluation& truth, model::Run& run) const;
 
     /// The transitions that change a location or have an effect.

@@ -103,13 +103,13 @@ void Circuit::addTableau(const ltl::Violation& violation, std::vector<Formula>& 
     const Formula stopViolates = formulas.both(stopped, formulas.all(paidByIdling));
     badEnd = formulas.either(!formulas.any(debts), stopViolates);
     if (violation.needsLoops()) {
-        addLoopCheck(std::move(acceptances));
+        addLoopCheck(acceptances);
     }
 }
 
 /// A step may guess that the loop starts, and copy the state. The loop has closed when the state equals the copy, and
-/// each acceptance condition has held since.
-void Circuit::addLoopCheck(std::vector<Formula> acceptances) {
+/// each acceptance condition has held since, and no thread was treated unfairly.
+void Circuit::addLoopCheck(const std::vector<Formula>& acceptances) {
     const Formula inLoop = newBit();
     startsLoop_ = formulas.both(newBit(), !inLoop);
     const Formula looping = formulas.either(inLoop, startsLoop_);
@@ -120,10 +120,28 @@ void Circuit::addLoopCheck(std::vector<Formula> acceptances) {
         latches.push_back({copy, logic::never, formulas.choose(startsLoop_, original, copy)});
         closed.push_back(formulas.same(original, copy));
     }
-    for (Formula& acceptance : acceptances) {
-        const Formula seen = closed.emplace_back(newBit());
-        acceptance = formulas.either(seen, formulas.both(looping, acceptance));
-        latches.push_back({seen, logic::never, acceptance});
+    const auto seenInLoop = [&](Formula condition) {
+        const Formula seen = newBit();
+        latches.push_back({seen, logic::never, formulas.either(seen, formulas.both(looping, condition))});
+        return seen;
+    };
+    for (const Formula acceptance : acceptances) {
+        closed.push_back(seenInLoop(acceptance));
+    }
+    for (const model::Process& process : task().network().processes) {
+        if (process.role != model::Role::Thread || !task().isFairToThreads()) {
+            continue;
+        }
+        std::vector<Formula> possible;
+        std::vector<Formula> taken;
+        for (const model::ActionId action : process.alphabet) {
+            possible.push_back(enabled(action));
+            taken.push_back(fires[action]);
+        }
+        const Formula canMove = formulas.any(possible);
+        const Formula moved = seenInLoop(formulas.any(taken));
+        const Formula excused = task().fairness() == Fairness::Weak ? seenInLoop(!canMove) : !seenInLoop(canMove);
+        closed.push_back(formulas.either(moved, excused));
     }
     latches.push_back({inLoop, logic::never, looping});
     badLoop = formulas.all(closed);

@@ -9,18 +9,14 @@ Task::Task(const model::Network& network, const model::Property& property, Check
         observed_ = std::make_shared<model::Network>(network);
         violation_ = std::make_shared<ltl::Violation>(ltl::observe(*observed_, *temporal));
     }
-    if (network.hasPriority() || (violation_ && violation_->countsSteps())) {
+    // Fairness to threads looks at each state, which parallel steps would skip.
+    if (network.hasPriority() || isFairToThreads() || (violation_ && violation_->countsSteps())) {
         steps_ = Steps::Interleaving;
     }
 }
 
-bool Task::wantsInvariant() const {
-    return options_.keepEvidence && progress() == nullptr && !(violation_ && violation_->needsLoops()) &&
-           !plain_->hasVariables();
-}
-
-bool Task::dependsOnFairness() const {
-    return violation_ && violation_->needsLoops() && options_.fairness == Fairness::Choice;
+Fairness Task::fairness() const {
+    return progress() != nullptr ? Fairness::Choice : isLiveness() ? options_.fairness : Fairness::None;
 }
 
 } // namespace partialmodel::encode

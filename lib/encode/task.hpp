@@ -26,10 +26,18 @@ public:
     bool isDeadlock() const { return property_->as<model::DeadlockFreedom>() != nullptr; }
     bool isSafety() const { return property_->as<model::Safety>() != nullptr; }
     const model::Progress* progress() const { return property_->as<model::Progress>(); }
-    /// Whether a violation can be a loop that fair choice rules out.
-    bool dependsOnFairness() const;
-    /// Whether a proof should come with its inductive invariant: it is asked for, and a certificate can hold it.
-    bool wantsInvariant() const;
+    /// Whether a violation can be an infinite run of which no prefix is one.
+    bool isLiveness() const { return progress() != nullptr || (violation_ && violation_->needsLoops()); }
+    /// The fairness that such a run must have. It is `Choice` for progress, and `None` for all but liveness.
+    Fairness fairness() const;
+    /// Whether that is weak or strong fairness, which is asked of each thread.
+    bool isFairToThreads() const { return fairness() == Fairness::Weak || fairness() == Fairness::Strong; }
+    /// Whether the property is `[]p`, with a propositional p.
+    bool isInvariant() const { return violation_ && violation_->badPosition(); }
+    /// Whether a proof should come with its evidence: it is asked for, and a certificate can hold it.
+    bool keepsEvidence() const { return options_.keepEvidence && !plain_->hasVariables(); }
+    /// Whether that evidence is an inductive invariant alone.
+    bool wantsInvariant() const { return keepsEvidence() && !isLiveness(); }
     /// What the options ask for, if the network and the property allow it.
     Steps steps() const { return steps_; }
 

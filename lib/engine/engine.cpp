@@ -1,4 +1,5 @@
 #include "engine/engine.hpp"
+#include "engine/explicit/explicit.hpp"
 
 namespace partialmodel::engine {
 
@@ -13,20 +14,28 @@ Statistics sizeOf(const logic::ClauseSink& clauses, std::size_t depth) {
     return {static_cast<std::uint64_t>(clauses.variableCount()), clauses.clauseCount(), depth};
 }
 
-void attachInvariant(Answer& answer, const Task& task, const std::function<SharedInvariant()>& make) {
+void attachInvariant(Answer& answer, const Task& task, const std::function<SharedInvariant()>& make,
+                     bool coversLiveness) {
+    const bool isWanted = coversLiveness ? task.keepsEvidence() : task.wantsInvariant();
     try {
-        answer.invariant = answer.kind == Answer::Kind::Proved && task.wantsInvariant() ? make() : nullptr;
+        answer.invariant = answer.kind == Answer::Kind::Proved && isWanted ? make() : nullptr;
     } catch (const Interrupted&) {
         answer.invariant.reset();
     }
 }
 
-Answer searchFairly(const Task& task, const std::function<Answer(bool withLoops)>& search) {
+Answer searchFairly(const Context& context, const std::function<Answer(bool withLoops)>& search) {
+    const Task& task = context.task;
     if (task.progress() != nullptr) {
         return Answer::unknown("this engine cannot decide progress; use --engine auto or explicit");
     }
     Answer answer = search(true);
-    if (task.dependsOnFairness() && answer.kind == Answer::Kind::Violated && answer.trace.loopStart) {
+    if (task.fairness() == Fairness::Choice && answer.kind == Answer::Kind::Violated && answer.trace.loopStart) {
+        if (std::optional<Trace> fair =
+                violationAfter(context, answer.trace, context.tuning().search.statesAfterLoop)) {
+            answer.trace = std::move(*fair);
+            return answer;
+        }
         answer = search(false);
         if (answer.kind != Answer::Kind::Violated) {
             answer.kind = Answer::Kind::Unknown;

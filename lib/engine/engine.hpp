@@ -28,6 +28,8 @@ struct Answer {
     std::string engine;
     /// If the portfolio answered, the row of its schedule that did.
     const schedule::Row* row = nullptr;
+    /// For `Unknown`: the budget's turn has ended, and the same question will go on from there.
+    bool isPaused = false;
     Statistics statistics;
 
     static Answer unknown(std::string reason) { return {Kind::Unknown, std::move(reason)}; }
@@ -35,6 +37,7 @@ struct Answer {
     bool settled() const { return kind != Kind::Unknown; }
 };
 
+class Batch;
 class InvariantStore;
 
 /// What all the engines and properties of one model have in common. Several threads may use it at once.
@@ -43,6 +46,8 @@ struct Shared {
 
     Tuning tuning;
     std::shared_ptr<InvariantStore> invariants;
+    /// The properties that are checked together, if there are several. Only the thread that asks the questions uses it.
+    Batch* batch = nullptr;
 };
 
 /// What an engine works on. The task, its network and the space must outlive the engine.
@@ -81,10 +86,11 @@ void absorb(Statistics& total, const Statistics& part);
 Statistics sizeOf(const logic::ClauseSink& clauses, std::size_t depth);
 
 /// Gives a proof the invariant that `make` returns, if the task wants one. The proof stands even if that is cut short.
-void attachInvariant(Answer& answer, const Task& task, const std::function<SharedInvariant()>& make);
+void attachInvariant(Answer& answer, const Task& task, const std::function<SharedInvariant()>& make,
+                     bool coversLiveness = false);
 
 /// Runs a SAT engine's `search`, which is told whether to look for loops too. Under fair choice a proof still counts,
-/// and so does a finite violation, but a loop may be unfair.
-Answer searchFairly(const Task& task, const std::function<Answer(bool withLoops)>& search);
+/// and so does a finite violation. A loop may be unfair, and counts only if a search from it finds a fair one.
+Answer searchFairly(const Context& context, const std::function<Answer(bool withLoops)>& search);
 
 } // namespace partialmodel::engine

@@ -96,6 +96,16 @@ SharedInvariant unmerged(const InductiveInvariant& invariant, const encode::Task
         }
         std::ranges::sort(terms, {}, [](const auto& term) { return std::pair(term.process, term.state); });
     }
+    result->ranking = invariant.ranking;
+    for (model::ProcessId id = 0; result->ranking && id < result->ranking->heights.size(); ++id) {
+        if (const std::span<const model::StateId> classes = classesOf(id); !classes.empty()) {
+            std::vector<std::uint32_t>& heights = result->ranking->heights[id];
+            heights.clear();
+            for (const model::StateId merged : classes) {
+                heights.push_back(invariant.ranking->heights[id][merged]);
+            }
+        }
+    }
     return result;
 }
 

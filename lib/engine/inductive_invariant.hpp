@@ -16,6 +16,15 @@ struct LinearInvariant {
     std::vector<Term> terms;
 };
 
+/// An order on the states of a network, and paths that lead down it. One state is below another if the first process,
+/// in `order`, whose heights differ is lower in it. See "engine/liveness/descent.cpp".
+struct Ranking {
+    std::vector<model::ProcessId> order;
+    /// By process and location.
+    std::vector<std::vector<std::uint32_t>> heights;
+    std::vector<std::vector<model::ActionId>> paths;
+};
+
 /// The evidence for a proof, in no engine's encoding. In the designs that were asked about, it holds at the start, each
 /// step that does not lead to ERROR keeps it, and it allows no violation.
 struct InductiveInvariant {
@@ -33,6 +42,8 @@ struct InductiveInvariant {
     /// as a formula, so the sums stay apart.
     logic::Formula holds;
     std::vector<LinearInvariant> sums;
+    /// For liveness under fair choice.
+    std::optional<Ranking> ranking;
 };
 
 using SharedInvariant = std::shared_ptr<const InductiveInvariant>;

@@ -1,6 +1,8 @@
 #include "engine/replay.hpp"
 
 #include "ltl/word.hpp"
+#include "model/enabled_actions.hpp"
+#include <utility>
 
 namespace partialmodel::engine {
 namespace {
@@ -66,6 +68,54 @@ const Progress::Goal* missedGoal(const Task& task, const Trace& trace, const Sim
     return nullptr;
 }
 
+/// Runs through a loop that is known to be allowed.
+bool treatsThreadsFairly(const Task& task, const Trace& trace, Simulator& simulator) {
+    const std::vector<Process>& processes = task.network().processes;
+    std::vector<std::size_t> chances(processes.size());
+    std::vector<std::size_t> lastChance(processes.size(), trace.run.size());
+    std::vector<bool> moves(processes.size());
+    EnabledActions enabled(simulator);
+    enabled.restart();
+    for (std::size_t step = 0; step < trace.run.size(); ++step) {
+        if (step >= *trace.loopStart) {
+            simulator.space().budget().tick(enabled.all().size());
+            for (const ActionId action : enabled.all()) {
+                for (const ProcessId id : simulator.participants(action)) {
+                    chances[id] += std::exchange(lastChance[id], step) != step ? 1 : 0;
+                    moves[id] = moves[id] || action == trace.run[step].action;
+                }
+            }
+        }
+        for (const Move& move : trace.run[step].moves) {
+            enabled.perform(move);
+        }
+    }
+    const std::size_t tooMany = task.fairness() == Fairness::Weak ? trace.run.size() - *trace.loopStart : 1;
+    for (ProcessId id = 0; id < processes.size(); ++id) {
+        if (processes[id].role == Role::Thread && !moves[id] && chances[id] >= tooMany) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Whether frozen processes refuse all that a formula sees. To the formula, that is a stop.
+bool isFrozenForFormula(const Task& task, const Simulator& simulator, Violation& found) {
+    if (task.fairness() == Fairness::None || task.options().bound) {
+        return false;
+    }
+    std::vector<std::size_t> refusals;
+    std::vector<bool> frozen = frozenProcesses(task.network(), simulator, refusals);
+    for (ActionId action = 0; action < refusals.size(); ++action) {
+        if (task.violation()->sees[action] && refusals[action] == 0) {
+            return false;
+        }
+    }
+    found.ending = Ending::Frozen;
+    found.frozen = std::move(frozen);
+    return true;
+}
+
 } // namespace
 
 std::optional<Violation> replay(const Task& task, const Trace& trace, logic::DesignSpace& space) {
@@ -96,7 +146,8 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, Simulator&
         readLetter(trace.run[step].action);
     }
     found.last = simulator.state();
-    if (trace.loopStart && (atLoopStart != simulator.packed() || simulator.inError())) {
+    if (trace.loopStart && (atLoopStart != simulator.packed() || simulator.inError() ||
+                            (task.isFairToThreads() && !treatsThreadsFairly(task, trace, simulator)))) {
         return std::nullopt;
     }
     found.ending = trace.loopStart       ? Ending::Loop
@@ -116,7 +167,8 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, Simulator&
         if (violates && found.ending == Ending::Stop) {
             found.ending = Ending::BadPrefix;
             found.frozen.assign(found.last.size(), false);
-        } else if (!violates && (found.ending == Ending::Stop || found.ending == Ending::Error)) {
+        } else if (!violates && found.ending != Ending::Loop &&
+                   (found.ending != Ending::BadPrefix || isFrozenForFormula(task, simulator, found))) {
             readLetter(std::nullopt);
             found.formulaFailsIn = ltl::violatingDesigns(*task.violation(), word, word.size() - 1, space);
             violates = space.contains(found.formulaFailsIn, trace.design);

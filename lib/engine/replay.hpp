@@ -13,7 +13,7 @@ struct Violation {
         Error,
         /// Nothing can move.
         Stop,
-        /// Some processes block each other for ever, while others may run on.
+        /// Some processes block each other for ever. Others may run on, but not with what the property needs.
         Frozen,
         Loop,
     };
@@ -29,8 +29,8 @@ struct Violation {
     DesignSet formulaFailsIn = logic::allDesigns;
 };
 
-/// Null unless the design allows the run, and the run violates the property. That a loop is fair, or lies in a terminal
-/// set, cannot be seen from the loop alone, and is taken on trust.
+/// Null unless the design allows the run, and the run violates the property. That a loop lies in a terminal set, as
+/// fair choice asks, cannot be seen from the loop alone, and is taken on trust.
 std::optional<Violation> replay(const Task& task, const Trace& trace, logic::DesignSpace& space);
 /// The same with a simulator of the task's network, which it starts anew and leaves at the end of the run.
 std::optional<Violation> replay(const Task& task, const Trace& trace, model::Simulator& simulator);

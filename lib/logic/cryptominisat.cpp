@@ -13,7 +13,8 @@ namespace {
 class CryptoMiniSat final : public Backend {
 public:
     explicit CryptoMiniSat(Workload workload)
-        : nextProbe_(workload == Workload::Structural ? usualTuning.solver.fewestClausesToProbe : ~std::size_t{0}) {
+        : nextProbe_(workload == Workload::Structural ? usualTuning.solver.fewestClausesToProbe : ~std::size_t{0}),
+          simplifies_(workload != Workload::ManyEasyCalls) {
         solver_.set_no_simplify_at_startup();
         solver_.set_no_bva();
         solver_.set_sls(0);
@@ -53,6 +54,7 @@ public:
             }
             conflicts *= Budget::Clock::now() - started < usualTuning.solver.usualSlice ? 2 : 1;
             poll();
+            simplifyIfDue(assumptions);
         }
     }
 
@@ -65,6 +67,14 @@ public:
     }
 
 private:
+    /// The solver counts the conflicts until it simplifies from the start of each call, so slices never get there.
+    void simplifyIfDue(std::span<const Literal> assumptions) {
+        if (simplifies_ && solver_.get_sum_conflicts() >= nextSimplification_) {
+            solver_.simplify(&convert(assumptions));
+            nextSimplification_ = solver_.get_sum_conflicts() * 3 / 2 + usualTuning.solver.conflictsBeforeSimplifying;
+        }
+    }
+
     static CMSat::Lit toLit(Literal literal) { return CMSat::Lit(std::abs(literal) - 1, literal < 0); }
 
     const std::vector<CMSat::Lit>& convert(std::span<const Literal> literals) {
@@ -79,6 +89,8 @@ private:
 
     std::size_t clauses_ = 0;
     std::size_t nextProbe_;
+    bool simplifies_;
+    std::uint64_t nextSimplification_ = usualTuning.solver.conflictsBeforeSimplifying;
     CMSat::SATSolver solver_;
     std::vector<CMSat::Lit> converted_;
     std::vector<CMSat::Lit> conflict_;

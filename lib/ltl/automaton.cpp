@@ -1,4 +1,5 @@
 #include "ltl/automaton.hpp"
+#include "support/tuning.hpp"
 
 namespace partialmodel::ltl {
 namespace {
@@ -32,8 +33,23 @@ struct LetterLogic {
 
 Automaton::Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart)
     : violation_(violation), scope_(scope), space_(scope.space()), withDeterministicPart_(withDeterministicPart),
-      states_(1) {
-    number(Description{{violation.root}});
+      states_(1), followed_(violation.nodes.size()) {
+    number(Description{violation.rest});
+    std::vector<bool> isOutermost(followed_.size());
+    isOutermost[violation.root] = true;
+    for (const NodeId id : violation.rest) {
+        followed_[id] = true;
+    }
+    for (NodeId id = violation.root + 1; id-- > 0;) {
+        if (!violation.isPropositional[id]) {
+            for (const NodeId operand : violation.nodes[id].operands) {
+                isOutermost[operand] = true;
+                followed_[operand] = followed_[operand] || followed_[id];
+            }
+        } else if (isOutermost[id]) {
+            propositions_.push_back(id);
+        }
+    }
 }
 
 Automaton::State Automaton::number(const Description& description) {
@@ -48,12 +64,22 @@ Automaton::LetterId Automaton::number(const Letter& letter) {
     if (const auto known = letterNumbers_.find(letter); known != letterNumbers_.end()) {
         return known->second;
     }
-    Position position{letter, {}, truthWhenIdle(violation_, LetterLogic{violation_, letter, scope_})};
-    for (NodeId id = 0; id < violation_.nodes.size(); ++id) {
-        position.options.push_back(expand(id, position));
+    Position position{{}, truthWhenIdle(violation_, LetterLogic{violation_, letter, scope_})};
+    std::vector<DesignSet> key;
+    for (const NodeId id : propositions_) {
+        key.push_back(position.idleTruth[id]);
     }
-    positions_.push_back(std::move(position));
-    return letterNumbers_[letter] = static_cast<LetterId>(positions_.size() - 1);
+    if (!positionNumbers_.contains(key)) {
+        for (NodeId id = 0; id < violation_.nodes.size(); ++id) {
+            position.options.push_back(followed_[id] ? expand(id, position) : Options());
+        }
+        positionNumbers_[key] = static_cast<LetterId>(positions_.size());
+        positions_.push_back(std::move(position));
+    }
+    if (letterNumbers_.size() > usualTuning.search.mostLettersKept) {
+        letterNumbers_.clear();
+    }
+    return letterNumbers_[letter] = positionNumbers_[key];
 }
 
 Automaton::Options Automaton::expand(NodeId id, const Position& position) {
@@ -63,7 +89,7 @@ Automaton::Options Automaton::expand(NodeId id, const Position& position) {
         options.insert(options.end(), more.begin(), more.end());
     };
     Options options;
-    switch (node.op) {
+    switch (violation_.isPropositional[id] ? Op::Rigid : node.op) {
     case Op::And:
         options.emplace_back();
         for (const NodeId part : node.operands) {
@@ -200,6 +226,9 @@ DesignSet Automaton::acceptsIdling(State state, LetterId letter) {
     DesignSet designs = isDeterministic(state) ? noDesigns : allDesigns;
     for (const NodeId obligation : states_[state].obligations) {
         designs = space_.both(designs, positions_[letter].idleTruth[obligation]);
+    }
+    for (const Premise& premise : violation_.premises) {
+        designs = space_.both(designs, positions_[letter].idleTruth[premise.node]);
     }
     return designs;
 }

@@ -37,10 +37,13 @@ public:
     bool isDeterministic(State state) const { return state == rejecting || !states_[state].members.empty(); }
     /// The nodes that the next position must satisfy, in a state of the nondeterministic part.
     const std::vector<NodeId>& obligations(State state) const { return states_[state].obligations; }
-    /// Whether every continuation is a violation.
+    /// Whether every continuation that meets the premises is a violation.
     bool isSatisfied(State state) const { return !isDeterministic(state) && states_[state].obligations.empty(); }
     /// The designs in which repeating this letter for ever is a violation.
     logic::DesignSet acceptsIdling(State state, LetterId letter);
+
+    /// The designs in which a letter satisfies a premise's `settles` or `recurs`.
+    logic::DesignSet truth(LetterId letter, NodeId node) const { return positions_[letter].idleTruth[node]; }
 
 private:
     using Nodes = std::vector<NodeId>;
@@ -61,7 +64,6 @@ private:
     };
     using Options = std::vector<Option>;
     struct Position {
-        Letter letter;
         std::vector<Options> options;
         std::vector<logic::DesignSet> idleTruth;
     };
@@ -80,6 +82,11 @@ private:
     std::deque<Description> states_;
     std::map<Description, State> stateNumbers_;
     std::deque<Position> positions_;
+    /// The propositional nodes that are no part of a larger one. Letters that agree on them share a number.
+    Nodes propositions_;
+    /// The nodes that the automaton follows: those under the violation's `rest`, down to the propositions.
+    std::vector<bool> followed_;
+    std::map<std::vector<logic::DesignSet>, LetterId> positionNumbers_;
     std::unordered_map<Letter, LetterId> letterNumbers_;
     std::unordered_map<std::uint64_t, std::vector<Edge>> edges_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace partialmodel::ltl {
 namespace {
@@ -138,7 +139,81 @@ private:
     Pair truth_{add({.condition = logic::always}), add({.condition = logic::never})};
 };
 
+std::optional<Premise> asPremise(const Violation& violation, NodeId id) {
+    const auto inner = [&](NodeId node, Op outer, Op nested) {
+        std::optional<NodeId> body = violation.bodyOf(node, outer);
+        body = body ? violation.bodyOf(*body, nested) : body;
+        return body && violation.isPropositional[*body] ? body : std::nullopt;
+    };
+    Premise premise{id};
+    for (const NodeId part : violation.nodes[id].op == Op::Or ? violation.nodes[id].operands : std::vector{id}) {
+        const std::optional<NodeId> settles = inner(part, Op::Until, Op::Release);
+        const std::optional<NodeId> recurs = inner(part, Op::Release, Op::Until);
+        if (settles && !premise.settles) {
+            premise.settles = settles;
+        } else if (recurs && !premise.recurs) {
+            premise.recurs = recurs;
+        } else {
+            return std::nullopt;
+        }
+    }
+    return premise;
+}
+
+void separatePremises(Violation& violation) {
+    std::set<NodeId> conjuncts{violation.root};
+    for (auto id = conjuncts.rbegin(); id != conjuncts.rend(); ++id) {
+        const Node& node = violation.nodes[*id];
+        if (node.op == Op::And && !violation.isPropositional[*id]) {
+            conjuncts.insert(node.operands.begin(), node.operands.end());
+        } else if (const std::optional<Premise> premise = asPremise(violation, *id)) {
+            violation.premises.push_back(*premise);
+        } else {
+            violation.rest.push_back(*id);
+        }
+    }
+    std::ranges::reverse(violation.rest);
+    // One costs the automaton little, and the plain search for loops is quicker.
+    if (violation.premises.size() < 2) {
+        violation.premises.clear();
+        violation.rest = {violation.root};
+    }
+}
+
 } // namespace
+
+std::optional<NodeId> Violation::bodyOf(NodeId node, Op op) const {
+    if (nodes[node].op != op) {
+        return std::nullopt;
+    }
+    const Node& left = nodes[nodes[node].operands[0]];
+    const bool fits = left.op == Op::Rigid && left.condition == logic::Formula::constant(op == Op::Until);
+    return fits ? std::optional(nodes[node].operands[1]) : std::nullopt;
+}
+
+std::optional<NodeId> Violation::badPosition() const {
+    const std::optional<NodeId> body = bodyOf(root, Op::Until);
+    return body && isPropositional[*body] ? body : std::nullopt;
+}
+
+model::Run withObservers(const Violation& violation, const model::Run& run) {
+    model::Run observed;
+    std::vector<model::Move> moves;
+    for (std::size_t step = 0; step < run.size(); ++step) {
+        const auto [action, own] = run[step];
+        moves.assign(own.begin(), own.end());
+        std::erase_if(moves, [&](const model::Move& move) { return move.process >= violation.firstObserver; });
+        for (model::ProcessId index = 0; violation.sees[action] && index < violation.fluents.size(); ++index) {
+            if (std::ranges::binary_search(violation.fluents[index].initiating, action)) {
+                moves.push_back({violation.firstObserver + index, 1});
+            } else if (std::ranges::binary_search(violation.fluents[index].terminating, action)) {
+                moves.push_back({violation.firstObserver + index, 0});
+            }
+        }
+        observed.append(action, moves);
+    }
+    return observed;
+}
 
 bool Violation::uses(Op op) const {
     return std::ranges::find(nodes, op, &Node::op) != nodes.end();
@@ -161,7 +236,8 @@ Violation observe(model::Network& network, const Temporal& property) {
         if (node.op == Op::Fluent) {
             const auto [entry, isNew] = observers.emplace(node.observer, network.processes.size());
             if (isNew) {
-                network.processes.push_back(observerOf(property.fluents[node.observer], network.formulas));
+                violation.fluents.push_back(property.fluents[node.observer]);
+                network.processes.push_back(observerOf(violation.fluents.back(), network.formulas));
             }
             node.observer = entry->second;
         }
@@ -169,7 +245,10 @@ Violation observe(model::Network& network, const Temporal& property) {
              node.op == Op::Fluent ? network.processes[node.observer].alphabet : node.actions) {
             violation.sees[action] = true;
         }
+        const auto isPropositional = [&](NodeId id) { return violation.isPropositional[id]; };
+        violation.isPropositional.push_back(node.op < Op::Next && std::ranges::all_of(node.operands, isPropositional));
     }
+    separatePremises(violation);
     return violation;
 }
 

@@ -53,9 +53,13 @@ struct Fluent {
     struct Place {
         ProcessId process = 0;
         std::vector<bool> states;
+
+        bool operator==(const Place&) const = default;
     };
     /// If given, `observeStates` works out the actions.
     std::optional<Place> place;
+
+    bool operator==(const Fluent&) const = default;
 };
 
 /// Every run satisfies a formula of fluent LTL. Position 0 is after the first action.

@@ -48,7 +48,7 @@ public:
     /// The method that last answered, and the sizes and questions since the last call.
     const std::string& engine() const { return engine_; }
     Statistics takeStatistics() { return std::exchange(statistics_, {}); }
-    bool dependsOnFairness() { return original().dependsOnFairness(); }
+    Fairness fairness() { return original().fairness(); }
 
 private:
     struct KnownRun {

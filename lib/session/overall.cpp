@@ -113,6 +113,9 @@ Overall judgeTogether(const std::vector<Result>& results, const Grounds* grounds
             joint.fails = Satisfiable::Unknown;
         }
         joint.assumesFairness = joint.assumesFairness || result.assumesFairness;
+        // Weak or strong fairness is named before the fair choice that progress has.
+        joint.fairness =
+            joint.fairness == Fairness::None || result.fairness > Fairness::None ? result.fairness : joint.fairness;
         engine::absorb(joint.statistics, result.statistics);
         joint.statistics.rounds += result.statistics.rounds;
     }

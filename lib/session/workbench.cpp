@@ -57,7 +57,9 @@ void Workbench::fill(Result& result, Knowledge& known, DesignSet within, verdict
     result.fails = fails ? Satisfiable::Sat : Satisfiable::Unsat;
     result.holds = witness ? Satisfiable::Sat : Satisfiable::Unsat;
     result.proved = result.reason.empty();
-    result.assumesFairness = witness && known.dependsOnFairness();
+    result.assumesFairness =
+        known.property().as<model::Progress>() != nullptr || (witness && known.fairness() != Fairness::None);
+    result.fairness = result.assumesFairness ? known.fairness() : Fairness::None;
     if (depth == verdict::Depth::Exact) {
         known.settle(within);
         const DesignSet holding = space.minus(within, known.failing());

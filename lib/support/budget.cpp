@@ -114,6 +114,16 @@ Budget Budget::withTimeLimit(Clock::duration limit) const {
     });
 }
 
+Budget Budget::withTurn(Clock::duration length) const {
+    Budget copy = *this;
+    copy.turnEnd_ = Clock::now() + length;
+    return copy;
+}
+
+Budget Budget::withinTurn() const {
+    return turnEnd_ ? withTimeLimit(*turnEnd_ - Clock::now()) : *this;
+}
+
 Budget Budget::withWorkLimit(std::size_t work) const {
     Budget copy = *this;
     copy.workLeft_ = std::min(workLeft_, static_cast<std::int64_t>(work));

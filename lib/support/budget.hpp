@@ -45,10 +45,17 @@ public:
     /// A copy that also runs out after about this much work, which unlike time is the same in every run.
     Budget withWorkLimit(std::size_t work) const;
 
+    /// A copy that takes turns with other work. The end of a turn interrupts nothing but the copies from `withinTurn`,
+    /// so that work which cannot be resumed is not lost.
+    Budget withTurn(Clock::duration length) const;
+    Budget withinTurn() const;
+    bool turnIsOver() const { return turnEnd_ && Clock::now() >= *turnEnd_; }
+
 private:
     struct Shared;
     std::shared_ptr<Shared> shared_;
     std::function<void()> hook_;
+    std::optional<Clock::time_point> turnEnd_;
     mutable std::int64_t untilCheck_ = 0;
     mutable std::int64_t workLeft_ = std::numeric_limits<std::int64_t>::max();
     mutable Clock::time_point nextMemoryCheck_;

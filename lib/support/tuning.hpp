@@ -20,9 +20,10 @@ enum class Method : std::uint8_t {
     NoErrorTransition,
     /// Breadth-first search of every state.
     FullSearch,
-    /// The search with partial-order reduction and merged groups of processes.
+    /// The search with partial-order reduction and merged groups of processes. Like IC3 and induction, it works on the
+    /// property's slice.
     ReducedSearch,
-    /// The cheapest invariants, and random walks.
+    /// The cheapest invariants, and random walks. For liveness, a ranking or the rules of a recurrent set.
     InvariantsAndWalks,
     /// All the network's invariants, with pairs and traps.
     AllInvariants,
@@ -32,6 +33,12 @@ enum class Method : std::uint8_t {
     Bmc,
     /// Bounded model checking for a deadlock, which refutes progress but cannot prove it.
     BmcForDeadlock,
+    /// Random walks in one design after another, for all but formulas.
+    Walks,
+    /// Guided walks, which all the formulas of a call follow.
+    FormulaWalks,
+    /// One solver with the network's invariants, for all the formulas `[]p` of a call.
+    SharedInvariants,
 };
 
 /// What can be true of a question. A row of the schedule names the traits that it needs, and those that rule it out.
@@ -48,9 +55,13 @@ enum Trait : unsigned {
     parallelBound = 1U << 5U,
     /// A certificate is to be written, and no earlier question has used up the time for that.
     wantsInvariant = 1U << 6U,
+    /// A formula that no loop is needed to violate.
+    safetyFormula = 1U << 7U,
+    /// A formula `[]p`, with a propositional p.
+    invariant = 1U << 8U,
 };
 
-enum class Allowance : std::uint8_t { Unlimited, SmallSearch, QuickChecks, ForInvariant };
+enum class Allowance : std::uint8_t { Unlimited, SmallSearch, BriefWalks, QuickChecks, ForInvariant };
 
 /// Rounds run one after another until one answers. The methods of a round race, and the first has a core to itself.
 struct Row {
@@ -67,29 +78,37 @@ using enum Allowance;
 // clang-format off
 inline constexpr std::array usualRows = std::to_array<Row>({
     // Only an unrolling counts parallel steps.
-    {1, Induction,          parallelBound,  never,                    Unlimited},
+    {1, Induction,          parallelBound,  never,                         Unlimited},
     // Many models have no ERROR.
-    {2, NoErrorTransition,  safety,         parallelBound,            Unlimited},
+    {2, NoErrorTransition,  safety,         parallelBound,                 Unlimited},
     // Small models end at once, with shortest runs.
-    {3, FullSearch,         smallNetwork,   parallelBound,            SmallSearch},
+    {3, FullSearch,         smallNetwork,   parallelBound,                 SmallSearch},
+    // Most formulas that fail do so on many runs.
+    {4, FormulaWalks,       formula,        bounded,                       BriefWalks},
     // Settles most large networks in linear time.
-    {4, InvariantsAndWalks, always,         parallelBound | formula,  QuickChecks},
+    {5, InvariantsAndWalks, always,         parallelBound | safetyFormula, QuickChecks},
+    // Most invariants that hold follow from the network's own.
+    {5, SharedInvariants,   invariant,      parallelBound,                 QuickChecks},
     // The reached states are an invariant.
-    {5, FullSearch,         wantsInvariant, bounded,                  ForInvariant},
+    {6, FullSearch,         wantsInvariant, bounded,                       ForInvariant},
     // Its lemmas are an invariant.
-    {5, Ic3,                wantsInvariant, bounded,                  ForInvariant},
+    {6, Ic3,                wantsInvariant, bounded,                       ForInvariant},
     // They need no unrolling.
-    {5, AllInvariants,      wantsInvariant, bounded | formula,        ForInvariant},
+    {6, AllInvariants,      wantsInvariant, bounded | safetyFormula,       ForInvariant},
     // Decides everything that fits in memory.
-    {6, ReducedSearch,      always,         parallelBound,            Unlimited},
+    {7, ReducedSearch,      always,         parallelBound,                 Unlimited},
+    // Longer walks find deeper violations.
+    {7, FormulaWalks,       formula,        bounded,                       Unlimited},
+    // The same, where the invariants took too long to leave time for a walk.
+    {7, Walks,              always,         bounded | formula,             Unlimited},
     // Learns what the structure does not show.
-    {6, Ic3,                always,         bounded | progress,       Unlimited},
+    {7, Ic3,                always,         bounded | progress,            Unlimited},
     // A bound makes the unrolling complete.
-    {6, Bmc,                bounded,        parallelBound | progress, Unlimited},
+    {7, Bmc,                bounded,        parallelBound | progress,      Unlimited},
     // Finds deadlocks too deep for the search.
-    {6, BmcForDeadlock,     progress,       parallelBound,            Unlimited},
+    {7, BmcForDeadlock,     progress,       parallelBound,                 Unlimited},
     // Pairs, traps and short paths often suffice.
-    {6, Induction,          always,         bounded,                  Unlimited},
+    {7, Induction,          always,         bounded,                       Unlimited},
 });
 // clang-format on
 
@@ -110,6 +129,9 @@ struct Tuning {
         std::size_t workPerTransition = 32;
         /// The first violation is the one that people read, so a shortest one is worth a longer search.
         std::size_t workForShortestRun = 2'000'000;
+        /// A hundredth of a second, and enough for some tens of plans.
+        std::size_t workForWalks = 1'000'000;
+        std::size_t walkingWorkPerTransition = 100;
         /// The invariants can be hard to reason with, and then the race must not wait for them.
         Time quickChecks = Milliseconds(20);
         /// Their usual cost grows with a large network's transitions.
@@ -123,11 +145,68 @@ struct Tuning {
         /// Where IC3 shares a core with induction, it starts so many times the quick checks' time later. Both begin
         /// with the pairs, which take about that long, and which often settle the question.
         int ic3Delay = 3;
+        /// Walks for deadlock, ERROR and progress have mostly been tried, so they leave the first turns to the proofs.
+        Time walksDelay = Milliseconds(600);
+        /// The first invariant of several sets up the solver for all, and gets the quick checks' time of so many at
+        /// most.
+        std::size_t mostPooledChecks = 8;
         /// Long enough to keep caches warm, and short enough that an easy answer does not wait.
         Time turn = Milliseconds(20);
     } portfolio;
 
+    struct Rounds {
+        /// Enough for the quick methods of a small model, so that its results come in their order.
+        Time firstTurn = Milliseconds(40);
+        /// A series of questions that the quick methods answer is not cut off sooner, for the same reason.
+        Time leastForQuickQuestions = Milliseconds(500);
+        /// Some methods start again in each turn. That wastes at most half as much as the last turn uses.
+        int growth = 3;
+        /// Until turns are this long, progress properties are checked only as one.
+        Time turnForLoneProgress = Milliseconds(1000);
+        /// Each formula in a group slows the walks of the others a little.
+        std::size_t largestGroup = 32;
+    } rounds;
+
+    struct Slicing {
+        /// A pass makes some actions private for the next. Later ones find little.
+        std::size_t mostPasses = 3;
+        /// The product in which one process is seen to imply another.
+        std::size_t largestPair = 10'000;
+        /// Joining private steps may look at so many times a process's transitions.
+        std::size_t mostGrowth = 3;
+        /// A slice has invariants of its own, so it must leave at most this share of the transitions.
+        double worthwhileShare = 0.8;
+    } slicing;
+
+    struct Liveness {
+        /// The states that a search for a path expands. Most paths have a few steps of one process.
+        std::array<std::size_t, 4> nodesByEffort{32, 64, 256, 512};
+        /// A free lock has a successor for each thread, so the nodes that wait are limited too.
+        std::size_t successorsPerNode = 8;
+        /// A path to an event may go through a whole protocol.
+        std::size_t nodesPerLocation = 4;
+        /// A lock that offers more transitions than this is moved only by its users, unless that fails.
+        std::size_t busyProcess = 16;
+        /// The outcomes of one action that are tried.
+        std::size_t mostChoices = 8;
+        /// Blockers are moved only for the first processes. At a state of least rank, every search fails.
+        std::size_t processesForGreatEffort = 8;
+        std::size_t mostWantedActions = 8;
+        int mostUnreachedEvents = 2;
+        /// A descent, and the walk that it starts from, need a few steps for each process.
+        std::size_t pathsPerProcess = 16;
+        /// The ends of a longer path are not learnt with it.
+        std::size_t shortPath = 8;
+        /// A proof that needs more candidates is listing the states.
+        std::size_t leastRounds = 200;
+        std::size_t roundsPerAction = 2;
+    } liveness;
+
     struct Search {
+        /// Enough to find a small terminal set behind a loop that a SAT engine has found.
+        std::size_t statesAfterLoop = 20'000;
+        /// A formula with many fluents has a new letter in nearly every state.
+        std::size_t mostLettersKept = 100'000;
         /// Between looks at the memory, and between turns of two searches of one question.
         std::size_t statesPerTurn = 4096;
         /// After a violation, this many more states and an eighth often show many more designs to fail.
@@ -174,12 +253,21 @@ struct Tuning {
         std::size_t mostSteps = 400'000;
         /// A design that two walks miss is better left to the invariants.
         int beforeGivingUp = 2;
+
         /// A shorter violation widens to more designs.
         int toImprove = 6;
         /// Designs tried before the invariants while violations are easy to come by, and after them.
         int designsAfterViolation = 2;
         int designsAtFirst = 4;
         int designsOnceViolated = 16;
+        /// For formulas. A plan mostly gets stuck after some steps. Longer walks make more plans.
+        std::size_t plansPerWalk = 4;
+        /// An automaton may need several rounds of the network's loop to come round.
+        int earlierVisits = 6;
+        /// Each loop that is tried costs a replay.
+        int mostRefusedLoops = 12;
+        /// Under fair choice, a walk so long that has found a loop is followed by a search for a terminal set.
+        std::size_t stepsBeforeSearch = 800;
     } walks;
 
     struct Invariants {
@@ -198,6 +286,9 @@ struct Tuning {
         /// The difference of two sums helps the solver if this many terms cancel. Only the longest sums are combined.
         std::size_t fewestCancelled = 6;
         std::size_t mostCombined = 6;
+        /// Among fewer processes, the pairs say what a reset does. Only the widest actions are looked at.
+        std::size_t fewestInReset = 8;
+        std::size_t mostResets = 4;
         /// A running sum with more gates slows the solver more than it helps.
         std::size_t largestSum = 1'000'000;
         /// If so many traps do not exclude all candidates, the rest is left to induction.
@@ -352,6 +443,9 @@ struct Tuning {
         std::uint64_t firstConflicts = 256;
         Time usualSlice = Milliseconds(40);
         double longestSliceSeconds = 0.2;
+        /// The solver's own schedule starts at some 56,000 conflicts. Our calls are many, and their formulas simplify
+        /// well.
+        std::uint64_t conflictsBeforeSimplifying = 20'000;
         /// On fewer clauses, search is quicker than probing.
         std::size_t fewestClausesToProbe = 10'000;
         /// From here on a call runs on a thread of its own, which then costs little beside the call.

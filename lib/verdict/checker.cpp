@@ -1,10 +1,12 @@
 #include "verdict/checker.hpp"
 
+#include "model/pending_fluents.hpp"
 #include "support/suggest.hpp"
 #include "support/temporary_budget.hpp"
 #include "verdict/explanation.hpp"
 #include "verdict/narrative.hpp"
 #include "verdict/possibility.hpp"
+#include "verdict/rounds.hpp"
 #include "verdict/vacuity.hpp"
 
 #include <fmt/format.h>
@@ -49,7 +51,6 @@ std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const 
 /// simply follow the actions.
 engine::Trace lift(const lts::MergedStates& reduced, const engine::Task& original, engine::Trace trace,
                    const Budget& budget) {
-    const model::Network& network = original.network();
     const std::size_t processes = reduced.network().processes.size();
     lts::Lasso lasso{{}, trace.loopStart.value_or(0)};
     std::vector<model::Move> moves;
@@ -61,18 +62,8 @@ engine::Trace lift(const lts::MergedStates& reduced, const engine::Task& origina
     lasso = trace.loopStart ? reduced.lift(lasso, trace.design, budget)
                             : lts::Lasso{reduced.lift(lasso.run, trace.design, budget)};
     trace.loopStart = trace.loopStart ? std::optional(lasso.loopStart) : std::nullopt;
-    trace.run = {};
-    for (std::size_t step = 0; step < lasso.run.size(); ++step) {
-        const auto [action, own] = lasso.run[step];
-        moves.assign(own.begin(), own.end());
-        for (auto observer = static_cast<model::ProcessId>(processes); observer < network.processes.size();
-             ++observer) {
-            for (const model::Transition& transition : network.processes[observer].leaving(0, action)) {
-                moves.push_back({observer, transition.to});
-            }
-        }
-        trace.run.append(action, moves);
-    }
+    trace.run =
+        original.violation() != nullptr ? withObservers(*original.violation(), lasso.run) : std::move(lasso.run);
     return trace;
 }
 
@@ -134,14 +125,28 @@ Checker::Checker(const model::PartialModel& model, CheckOptions options, const C
       shared_(std::make_shared<engine::Shared>(tuning)) {}
 
 Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
-    const auto start = Clock::now();
-    const engine::Task task(network(), property, options_);
-    Finding finding = investigate(contextOf(task), depth, &designs_);
+    Outcome outcome;
+    runAll({&property}, depth, [&](std::size_t, Outcome only) { outcome = std::move(only); });
+    return outcome;
+}
+
+void Checker::runAll(std::vector<const model::Property*> properties, Depth depth, const Listener& listener) {
+    investigateInRounds({network(), std::move(properties), options_, depth, designs_, budget_, shared_},
+                        [&](std::size_t index, const engine::Task& task, Finding finding) {
+                            listener(index, conclude(task, std::move(finding), depth));
+                        });
+}
+
+Checker::Outcome Checker::conclude(const engine::Task& task, Finding finding, Depth depth) {
+    const auto start = Clock::now() - std::chrono::duration_cast<Clock::duration>(
+                                          std::chrono::duration<double>(finding.statistics.seconds));
+    const model::Property& property = task.property();
 
     Outcome outcome{{.property = property.name,
                      .verdict = finding.verdict(),
                      .proved = finding.verdict() != Verdict::Unknown && !finding.restsOnBound,
-                     .assumesFairness = task.dependsOnFairness() && finding.holds == Satisfiable::Sat,
+                     .assumesFairness = task.progress() != nullptr ||
+                                        (task.fairness() != Fairness::None && finding.holds == Satisfiable::Sat),
                      .reason = finding.reason,
                      .engine = finding.engine,
                      .holds = finding.holds,
@@ -177,6 +182,7 @@ Checker::Outcome Checker::run(const model::Property& property, Depth depth) {
     if (task.violation() != nullptr && result.verdict == Verdict::True && !property.isPossibility) {
         warnOfVacuity(task, result);
     }
+    result.fairness = result.assumesFairness ? task.fairness() : Fairness::None;
     result.statistics.reductionSeconds = std::exchange(reductionSeconds_, 0);
     result.statistics.seconds = secondsSince(start) + result.statistics.reductionSeconds;
     return outcome;
@@ -188,7 +194,10 @@ engine::SharedInvariant Checker::onOriginal(const model::Property& property, eng
     }
     try {
         const auto classesOf = [&](model::ProcessId id) { return reduced_->classes(id); };
-        return unmerged(*invariant, engine::Task(model_.network, property, options_), classesOf, budget_);
+        const engine::Task task(model_.network, property, options_);
+        const std::optional<model::Property> proved = task.isLiveness() ? withPendingFluents(property) : std::nullopt;
+        return unmerged(*invariant, proved ? engine::Task(model_.network, *proved, options_) : task, classesOf,
+                        budget_);
     } catch (const Interrupted&) {
         return nullptr;
     }

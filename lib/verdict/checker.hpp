@@ -28,6 +28,10 @@ public:
     model::Designs& designs() { return designs_; }
     /// A limit or a cancellation gives Unknown.
     Outcome run(const model::Property& property, Depth depth);
+    /// Several properties share their work, and take turns. The listener gets each one's index and outcome as soon as
+    /// that is known.
+    using Listener = std::function<void(std::size_t, Outcome)>;
+    void runAll(std::vector<const model::Property*> properties, Depth depth, const Listener& listener);
 
     /// For those who put their own questions.
     const CheckOptions& options() const { return options_; }
@@ -39,6 +43,7 @@ public:
     Counterexample narrate(const engine::Task& task, engine::Trace trace, Proof& proof);
 
 private:
+    Outcome conclude(const engine::Task& task, Finding finding, Depth depth);
     engine::SharedInvariant onOriginal(const model::Property& property, engine::SharedInvariant invariant);
     void warnOfVacuity(const engine::Task& task, Result& result);
 

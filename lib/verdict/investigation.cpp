@@ -16,43 +16,69 @@ using engine::Trace;
 using logic::noDesigns;
 using Kind = Answer::Kind;
 
-class Investigation {
-public:
-    Investigation(const engine::Context& context, model::Designs* designs, Finding& finding)
-        : context_(context), task_(context.task), space_(context.space), tuning_(context.tuning().generalising),
-          bounded_(designs != nullptr && designs->solver() != nullptr ? designs : nullptr), finding_(finding) {}
+/// Leaves a question open until the next turn.
+struct EndOfTurn {};
 
-    void run(Depth depth) {
+class Questioning final : public Investigation {
+public:
+    Questioning(engine::Context context, Depth depth, model::Designs* designs)
+        : context_(std::move(context)), task_(context_.task), space_(context_.space),
+          tuning_(context_.tuning().generalising), depth_(depth),
+          bounded_(designs != nullptr && designs->solver() != nullptr ? designs : nullptr) {}
+
+    bool proceed() override {
+        try {
+            turnBegan_ = Budget::Clock::now();
+            hasAskedInTurn_ = false;
+            run();
+        } catch (const EndOfTurn&) {
+            return false;
+        } catch (const Interrupted& interruption) {
+            finding.reason = interruption.what();
+        } catch (const std::bad_alloc&) {
+            finding.reason = "the machine ran out of memory";
+        }
+        return true;
+    }
+
+    void freeEngine() override { engine_.reset(); }
+
+    /// The finding says how far earlier turns have come.
+    void run() {
         if (const auto* consistency = task_.property().as<model::Consistency>()) {
             evaluate(*consistency);
             return;
         }
-        engine_ = engine::makeEngine(context_);
-        const Kind first = refute();
+        if (!engine_) {
+            engine_ = engine::makeEngine(context_);
+        }
+        const Kind first = finding.counterexample ? Kind::Violated : refute();
         if (first == Kind::Proved || first == Kind::NoneWithinBound) {
-            finding_.fails = Satisfiable::Unsat;
-            finding_.exact = first == Kind::Proved;
+            finding.fails = Satisfiable::Unsat;
+            finding.exact = first == Kind::Proved;
             accept(*firstOf(universe()), first);
         }
-        if (first != Kind::Violated || depth == Depth::Refute) {
+        if (first != Kind::Violated || depth_ == Depth::Refute) {
             return;
         }
-        findWitness();
-        while (depth == Depth::Exact && !finding_.exact && finding_.reason.empty()) {
+        if (finding.holds == Satisfiable::Unknown) {
+            findWitness();
+        }
+        while (depth_ == Depth::Exact && !finding.exact && finding.reason.empty()) {
             const Kind rest = ask(remaining());
-            finding_.exact = rest == Kind::Proved;
+            finding.exact = rest == Kind::Proved;
             if (rest == Kind::NoneWithinBound) {
-                finding_.reason = boundReason();
+                finding.reason = boundReason();
             }
         }
     }
 
     Kind askAnew(DesignSet designs) {
         engine_ = engine_ ? std::move(engine_) : engine::makeEngine(context_);
-        finding_.counterexample.reset();
+        finding.counterexample.reset();
         const Kind kind = ask(designs);
         if (kind == Kind::Violated) {
-            replayed(*finding_.counterexample);
+            replayed(*finding.counterexample);
         }
         return kind;
     }
@@ -61,7 +87,7 @@ public:
 
 private:
     DesignSet universe() const { return bounded_ != nullptr ? bounded_->all : context_.universe; }
-    DesignSet remaining() { return space_.minus(universe(), finding_.failing); }
+    DesignSet remaining() { return space_.minus(universe(), finding.failing); }
 
     std::optional<logic::Valuation> nearestOf(DesignSet set, const logic::Valuation& preferred) {
         if (bounded_ != nullptr) {
@@ -77,7 +103,7 @@ private:
     Kind refute() {
         while (true) {
             const Kind kind = ask(universe());
-            if (kind != Kind::Violated || finding_.counterexample) {
+            if (kind != Kind::Violated || finding.counterexample) {
                 return kind;
             }
             if (const std::optional<logic::Valuation> suspect = std::exchange(suspect_, std::nullopt)) {
@@ -103,15 +129,15 @@ private:
         for (const model::Consistency::Condition& condition : consistency.conditions) {
             conditions.push_back(space_.of(condition.holds));
         }
-        finding_.failing = space_.minus(universe(), space_.all(std::move(conditions)));
-        std::optional<logic::Valuation> failing = firstOf(finding_.failing);
+        finding.failing = space_.minus(universe(), space_.all(std::move(conditions)));
+        std::optional<logic::Valuation> failing = firstOf(finding.failing);
         std::optional<logic::Valuation> holding = firstOf(remaining());
-        finding_.exact = true;
-        finding_.engine = "static";
-        finding_.fails = finding_.holds = Satisfiable::Unsat;
+        finding.exact = true;
+        finding.engine = "static";
+        finding.fails = finding.holds = Satisfiable::Unsat;
         if (failing) {
-            finding_.counterexample = Trace{std::move(*failing)};
-            finding_.fails = Satisfiable::Sat;
+            finding.counterexample = Trace{std::move(*failing)};
+            finding.fails = Satisfiable::Sat;
         }
         if (holding) {
             accept(std::move(*holding), Kind::Proved);
@@ -119,17 +145,17 @@ private:
     }
 
     void accept(logic::Valuation witness, Kind kind) {
-        finding_.witness = std::move(witness);
-        finding_.holds = Satisfiable::Sat;
+        finding.witness = std::move(witness);
+        finding.holds = Satisfiable::Sat;
         if (kind == Kind::NoneWithinBound) {
-            finding_.restsOnBound = true;
-            finding_.reason = boundReason();
+            finding.restsOnBound = true;
+            finding.reason = boundReason();
         }
     }
 
     void findWitness() {
         while (remaining() != noDesigns) {
-            const bool turns = finding_.statistics.rounds == tuning_.roundOfOppositeGuess;
+            const bool turns = finding.statistics.rounds == tuning_.roundOfOppositeGuess;
             std::optional<logic::Valuation> design =
                 nearestOf(remaining(), turns ? generaliser().opposite() : generaliser().minimal());
             if (!design) {
@@ -143,24 +169,33 @@ private:
                 return;
             }
         }
-        finding_.holds = Satisfiable::Unsat;
-        finding_.exact = true;
+        finding.holds = Satisfiable::Unsat;
+        finding.exact = true;
     }
 
     Kind ask(DesignSet designs) {
-        ++finding_.statistics.rounds;
+        if (space_.budget().turnIsOver() &&
+            Budget::Clock::now() - turnBegan_ > context_.tuning().rounds.leastForQuickQuestions &&
+            std::exchange(hasAskedInTurn_, true)) {
+            throw EndOfTurn();
+        }
+        ++finding.statistics.rounds;
         space_.budget().report(
-            [&] { return fmt::format("{}: round {}", task_.property().name, finding_.statistics.rounds); });
+            [&] { return fmt::format("{}: round {}", task_.property().name, finding.statistics.rounds); });
         Answer answer = engine_->ask(designs);
-        engine::absorb(finding_.statistics, answer.statistics);
-        if (finding_.verdict() == Verdict::Unknown) {
-            finding_.engine = answer.engine.empty() ? finding_.engine : answer.engine;
-            finding_.invariant = std::move(answer.invariant);
+        engine::absorb(finding.statistics, answer.statistics);
+        if (answer.isPaused && !space_.budget().expired()) {
+            --finding.statistics.rounds;
+            throw EndOfTurn();
+        }
+        if (finding.verdict() == Verdict::Unknown) {
+            finding.engine = answer.engine.empty() ? finding.engine : answer.engine;
+            finding.invariant = std::move(answer.invariant);
         }
         if (answer.settled() && answer.row != nullptr) {
-            finding_.rows.insert(answer.row);
+            finding.rows.insert(answer.row);
         }
-        finding_.reason = answer.reason;
+        finding.reason = answer.reason;
         if (answer.kind == Kind::Violated) {
             if (!space_.contains(designs, answer.trace.design)) {
                 throw std::logic_error("the engine " + answer.engine + " answered about another design");
@@ -192,10 +227,10 @@ private:
         if (left != noDesigns && !logic::Scope(space_, left).isSingleDesign()) {
             const DesignSet wider = widened(answer.trace);
             failing = space_.either(failing, wider);
-            if (finding_.statistics.rounds > tuning_.roundsBefore) {
+            if (finding.statistics.rounds > tuning_.roundsBefore) {
                 failing = space_.either(failing, widenMoreGeneral(answer.trace, wider));
             }
-        } else if (finding_.counterexample) {
+        } else if (finding.counterexample) {
             replayed(answer.trace);
         }
         if (bounded_ != nullptr) {
@@ -204,12 +239,12 @@ private:
                 return;
             }
         }
-        if (!finding_.counterexample) {
-            finding_.counterexample = std::move(answer.trace);
+        if (!finding.counterexample) {
+            finding.counterexample = std::move(answer.trace);
         }
-        finding_.fails = Satisfiable::Sat;
-        finding_.failing = space_.either(finding_.failing, space_.both(failing, universe()));
-        if (finding_.witness && space_.contains(finding_.failing, *finding_.witness)) {
+        finding.fails = Satisfiable::Sat;
+        finding.failing = space_.either(finding.failing, space_.both(failing, universe()));
+        if (finding.witness && space_.contains(finding.failing, *finding.witness)) {
             throw std::logic_error("a design was both proved and refuted");
         }
     }
@@ -217,7 +252,7 @@ private:
     /// Whether a violation counts, which was found within an upper bound of Φ_M. The first must be given a real design.
     /// If it does not count, the trace's valuation is cut from the bound.
     bool confirm(Trace& trace, DesignSet failing) {
-        if (finding_.counterexample) {
+        if (finding.counterexample) {
             return bounded_->meets(failing) || bounded_->complete(trace.design);
         }
         if (bounded_->complete(trace.design)) {
@@ -252,13 +287,15 @@ private:
         return space_.either(wider, widenOther(generaliser().avoiding(smaller ? *smaller : trace, open)));
     }
 
-    const engine::Context& context_;
+    engine::Context context_;
     const engine::Task& task_;
     logic::DesignSpace& space_;
     const Tuning::Generalising& tuning_;
+    Depth depth_;
     /// Null unless Φ_M is in the solver.
     model::Designs* bounded_;
-    Finding& finding_;
+    Budget::Clock::time_point turnBegan_;
+    bool hasAskedInTurn_ = false;
     /// A design that is known to fail, though no run of it is.
     std::optional<logic::Valuation> suspect_;
     std::unique_ptr<engine::Engine> engine_;
@@ -269,11 +306,9 @@ private:
 } // namespace
 
 struct Inquiry::Parts {
-    explicit Parts(engine::Context given) : context(std::move(given)) {}
+    explicit Parts(const engine::Context& context) : investigation(context, Depth::Refute, nullptr) {}
 
-    engine::Context context;
-    Finding finding;
-    Investigation investigation{context, nullptr, finding};
+    Questioning investigation;
 };
 
 Inquiry::Inquiry(const engine::Context& context) : parts_(std::make_unique<Parts>(context)) {}
@@ -285,7 +320,7 @@ engine::Answer::Kind Inquiry::ask(DesignSet designs) {
 }
 
 const Finding& Inquiry::finding() const {
-    return parts_->finding;
+    return parts_->investigation.finding;
 }
 
 logic::Valuation Inquiry::guess() {
@@ -303,15 +338,16 @@ Verdict Finding::verdict() const {
 }
 
 Finding investigate(const engine::Context& context, Depth depth, model::Designs* designs) {
-    Finding finding;
-    try {
-        Investigation(context, designs, finding).run(depth);
-    } catch (const Interrupted& interruption) {
-        finding.reason = interruption.what();
-    } catch (const std::bad_alloc&) {
-        finding.reason = "the machine ran out of memory";
+    Questioning questioning(context, depth, designs);
+    if (!questioning.proceed()) {
+        throw std::logic_error("an investigation that cannot be resumed was given a turn");
     }
-    return finding;
+    return std::move(questioning.finding);
+}
+
+std::unique_ptr<Investigation> startInvestigation(const engine::Context& context, Depth depth,
+                                                  model::Designs* designs) {
+    return std::make_unique<Questioning>(context, depth, designs);
 }
 
 } // namespace partialmodel::verdict

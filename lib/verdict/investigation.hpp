@@ -66,4 +66,17 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
+/// `investigate`, a turn at a time.
+class Investigation {
+public:
+    virtual ~Investigation() = default;
+    /// Goes on until the finding is final, and says so, or until the turn of the context's budget is over.
+    virtual bool proceed() = 0;
+    /// What the engine had done on its last question is lost.
+    virtual void freeEngine() = 0;
+
+    Finding finding;
+};
+std::unique_ptr<Investigation> startInvestigation(const engine::Context& context, Depth depth, model::Designs* designs);
+
 } // namespace partialmodel::verdict

@@ -89,6 +89,8 @@ private:
         } else if (violation_.ending == Ending::Stop) {
             ending = simulator_.finished() ? "the system has finished" : "nothing can move: a deadlock";
             story.ending = simulator_.finished() ? Counterexample::Ending::Open : Counterexample::Ending::Deadlock;
+        } else if (violation_.ending == Ending::Frozen && task_.violation() != nullptr) {
+            ending = "none of the formula's actions can happen again";
         }
         std::string consequence;
         if (const Progress::Goal* goal = violation_.goal) {

@@ -1,7 +1,5 @@
 #include "verdict/survey.hpp"
 
-#include <numeric>
-
 namespace partialmodel::verdict {
 namespace {
 
@@ -67,14 +65,8 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
         checker.reset();
     }
 
-    // Progress can need the whole state space, so nothing else is made to wait for it.
-    std::vector<std::size_t> order(properties.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order,
-                                  [&](std::size_t i) { return properties[i]->as<model::Progress>() == nullptr; });
     std::vector<DesignSet> failing(properties.size());
-    for (const std::size_t index : order) {
-        Checker::Outcome outcome = checker ? checker->run(*properties[index], depth) : Checker::Outcome{unchecked};
+    const auto record = [&](std::size_t index, Checker::Outcome outcome) {
         outcome.result.property = properties[index]->name;
         outcome.result.isPossibility = properties[index]->isPossibility;
         if (!properties[index]->doubt.empty()) {
@@ -85,6 +77,12 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
         if (listener) {
             listener(results.results[index], results.designs);
         }
+    };
+    if (checker) {
+        checker->runAll(properties, depth, record);
+    }
+    for (std::size_t index = 0; !checker && index < properties.size(); ++index) {
+        record(index, {unchecked});
     }
     if (checker && checker->designs().solver() != nullptr) {
         const bool isBrief = depth != Depth::Exact && checker->designs().isFeatureModel();

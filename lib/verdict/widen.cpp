@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace partialmodel::verdict {
 namespace {
@@ -49,6 +50,9 @@ public:
         for (std::size_t step = 0; step < trace_.run.size(); ++step) {
             if (trace_.loopStart == step) {
                 pinAll();
+            }
+            if (task_.isFairToThreads() && trace_.loopStart && step >= *trace_.loopStart) {
+                forbidNewOffers();
             }
             follow(step);
             if (flexible_ && work_ < 0) {
@@ -191,6 +195,20 @@ private:
         }
     }
 
+    /// A thread that can move in more states could be owed a step that the loop does not give it.
+    void forbidNewOffers() {
+        for (ProcessId id = 0; id < state_.size(); ++id) {
+            space_.budget().tick(4);
+            if (withoutNewOffers_.emplace(id, state_[id]).second) {
+                for (const Transition& t : network_.processes[id].leaving(state_[id])) {
+                    if (!simulator_.holds(t.guard)) {
+                        conditions_.push_back(space_.of(!t.guard));
+                    }
+                }
+            }
+        }
+    }
+
     /// Each action of a frozen process is given to one frozen process, which must end in a state that refuses it.
     void keepFrozen() {
         std::vector<std::vector<ActionId>> refused(state_.size());
@@ -249,13 +267,15 @@ private:
     bool mayRepeat_;
     std::vector<Frontier> frontiers_;
     std::vector<bool> isClosed_;
+    std::set<std::pair<ProcessId, StateId>> withoutNewOffers_;
     std::vector<DesignSet> conditions_;
     std::int64_t work_ = 0;
 };
 
 /// A loop does not show that its component stays terminal in another design.
 bool staysInItsDesign(const Task& task, const Violation& violation) {
-    return violation.ending == Ending::Loop && (task.progress() != nullptr || task.dependsOnFairness());
+    return violation.ending == Ending::Loop &&
+           (task.fairness() == Fairness::Choice || (task.isFairToThreads() && task.network().hasPriority()));
 }
 
 } // namespace
@@ -276,7 +296,9 @@ DesignSet widen(const engine::Context& context, const Trace& trace, const Violat
     }
     // Under priority, whether a step is allowed depends on the states of all the processes. With variables, it
     // depends on the steps before.
-    if (!task.network().hasPriority() && !task.network().hasVariables()) {
+    // A loop stays fair to the threads only if it passes through the same states.
+    const bool isFairLoop = violation.ending == Ending::Loop && task.isFairToThreads();
+    if (!task.network().hasPriority() && !task.network().hasVariables() && !isFairLoop) {
         if (const std::optional<DesignSet> designs = Widening(context, trace, violation, simulator, true).run()) {
             return space.either(*designs, space.only(trace.design));
         }

@@ -40,15 +40,38 @@ protected:
 TEST_F(Certificate, ConfirmsWhatItCanAndNamesTheRest) {
     const Output checked = certifyExample("copier.arch");
     EXPECT_EQ(checked.exitCode, 3);
-    EXPECT_THAT(checked.out, HasSubstr("progress: Maybe, no certificate"));
+    EXPECT_THAT(checked.out, HasSubstr("progress: Maybe, certified"));
     const Output output = runPmSat({"verify", folder}, "/");
     EXPECT_EQ(output.exitCode, 0) << output.err;
     EXPECT_THAT(output.out, HasSubstr("consistency: Maybe, confirmed"));
     EXPECT_THAT(output.out, HasSubstr("deadlock: Maybe, confirmed (3 obligations, 1 trace replayed)"));
-    EXPECT_THAT(output.out,
-                HasSubstr("progress: said to be Maybe, no certificate: certificates do not cover progress (1"));
+    EXPECT_THAT(output.out, HasSubstr("progress: Maybe, confirmed (4 obligations, 1 trace replayed)"));
+    EXPECT_EQ(run({"verify", "proof", "--strict"}).exitCode, 0);
+
+    dir.write("lamp.fsp", "LAMP = (on -> off -> LAMP).\npossible LIT = {on}\n");
+    EXPECT_THAT(run({"check", "lamp.fsp", "--certificate", "proof"}).out, HasSubstr("LIT: True, no certificate"));
+    EXPECT_THAT(run({"verify", "proof"}).out, HasSubstr("LIT: said to be True, no certificate"));
     EXPECT_EQ(run({"verify", "proof", "--strict"}).exitCode, 4);
     EXPECT_THAT(run({"verify", "proof", "--json"}).out, HasSubstr("\"partly\""));
+}
+
+TEST_F(Certificate, RecordsNoPathOfTheMachine) {
+    dir.write("lamp.fsp", "LAMP = (on -> off -> LAMP).\n");
+    ASSERT_EQ(run({"check", dir.path() / "lamp.fsp", "--certificate", "proof"}).exitCode, 0);
+    EXPECT_THAT(readFile(folder / "certificate.json"), Not(HasSubstr(dir.path().string())));
+    EXPECT_EQ(runPmSat({"verify", folder}, "/").exitCode, 0);
+}
+
+TEST_F(Certificate, CoversLivenessWithoutASearchAndNamesItsFairness) {
+    const std::string file = sourceDir() / "examples/families/bystanders.fsp";
+    for (const std::string fairness : {"choice", "weak"}) {
+        run({"check", file, "-D", "N=70", "--property", "LIVE", "--property", "ACK", "--fairness", fairness,
+             "--certificate", "proof"});
+        const Output output = run({"verify", "proof", "--strict"});
+        EXPECT_EQ(output.exitCode, 0) << output.out;
+        EXPECT_THAT(output.out, HasSubstr(fairness == "weak" ? "LIVE: True with --fairness weak, confirmed"
+                                                             : "LIVE: True, confirmed"));
+    }
 }
 
 TEST_F(Certificate, CoversTheFamilies) {
@@ -82,11 +105,10 @@ TEST_F(Certificate, AnotherSolverFindsTheObligationsUnsatisfiable) {
     EXPECT_EQ(solved, 4);
 }
 
-TEST_F(Certificate, BoundsLimitsAndLivenessAreNeverConfirmed) {
+TEST_F(Certificate, BoundsAndUnknownsAreNeverConfirmed) {
     const std::vector<std::vector<std::string>> cases{
         {"the verdict rests on a bound", "--bound", "1"},
-        {"there is no verdict", "--engine", "ic3", "--property", "progress"},
-        {"liveness", "--ltl", "[]<>P.printer.get"}};
+        {"there is no verdict", "--engine", "ic3", "--property", "progress"}};
     for (std::vector<std::string> words : cases) {
         if (words[1] == "--bound") {
             words.insert(words.end(), {"--property", "deadlock"});
@@ -109,7 +131,7 @@ TEST_F(Certificate, ACancelledSearchLeavesTheVerdictUnconfirmed) {
 
 TEST_F(Certificate, AnyChangedOrMissingFileIsRefused) {
     certifyExample("copier.arch");
-    ASSERT_EQ(files().size(), 8U);
+    ASSERT_EQ(files().size(), 12U);
     for (const fs::path& file : files()) {
         const std::string text = readFile(file);
         dir.write("proof/" + file.filename().string(), text + "\n");
@@ -175,7 +197,7 @@ TEST_F(Certificate, InACopiedProjectIsAboutTheCopy) {
 }
 
 TEST_F(Certificate, CannotHideAResultOrForgeALineOfOutput) {
-    certifyExample("copier.arch", {"--property", "progress"});
+    certifyExample("copier.arch", {"--property", "progress", "--engine", "ic3"});
     proof::Document document = proof::readCertificate(folder);
     document.claims[0].missing = "\r\x1b[K\ndeadlock: True";
     proof::writeCertificate(folder, {document, {}});
@@ -207,7 +229,7 @@ TEST_F(Certificate, ReplacesItselfAndNoOtherFile) {
     certifyExample("copier.arch");
     const std::string copy = readFile(folder / "2-deadlock.step.cnf");
     dir.write("proof/mine.cnf", copy);
-    certifyExample("copier.arch", {"--property", "progress"});
+    certifyExample("copier.arch", {"--property", "progress", "--engine", "ic3"});
     EXPECT_EQ(files().size(), 3U);
     EXPECT_EQ(readFile(folder / "mine.cnf"), copy);
     for (const char* name : {"proof/2-deadlock.step.cnf", "proof/certificate.json"}) {

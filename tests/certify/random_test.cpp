@@ -34,7 +34,7 @@ bool accepts(const Subject& subject, const Claim& claim) {
 }
 
 bool holdsIn(const Subject& subject, const Claim& claim, const logic::Valuation& design) {
-    return Oracle(subject.network, design).holds(subject.property(claim.property));
+    return Oracle(subject.network, design).holds(subject.property(claim.property), claim.fairness);
 }
 
 /// Whether all that a confirmed claim says is so.
@@ -60,6 +60,7 @@ public:
             claim.property = subject_.properties[below(subject_.properties.size())];
         }
         claim.verdict = static_cast<Verdict>(below(3));
+        claim.fairness = below(3) == 0 ? static_cast<Fairness>(below(4)) : claim.fairness;
         claim.witness = claim.witness && below(2) == 0 ? claim.witness : someDesign();
         claim.invariant = claim.invariant.value_or(proof::Invariant{});
         alter(*claim.invariant);
@@ -81,6 +82,11 @@ private:
     Design someDesign() { return named(subject_.model, designs_[below(designs_.size())]); }
 
     void alter(proof::Invariant& invariant) {
+        if (invariant.ranking && below(2) == 0) {
+            for (auto& [process, heights] : invariant.ranking->heights) {
+                std::ranges::generate(heights, [&] { return static_cast<int>(below(3)); });
+            }
+        }
         if (!invariant.nodes.empty() && below(2) == 0) {
             std::vector<int>& operands = invariant.nodes[below(invariant.nodes.size())].operands;
             operands.resize(below(operands.size() + 1));
@@ -111,7 +117,8 @@ private:
 void expectSoundSets(const Subject& subject, const Claim& claim) {
     logic::Formulas formulas = subject.network.formulas;
     for (const proof::Trace& trace : claim.traces) {
-        const logic::Formula set = replay(subject, subject.property(claim.property), trace, formulas, Budget());
+        const logic::Formula set =
+            replay(subject, subject.property(claim.property), trace, claim.fairness, formulas, Budget());
         for (const logic::Valuation& design : listDesigns(subject.model)) {
             EXPECT_FALSE(logic::Evaluation(formulas, design)(set) && holdsIn(subject, claim, design));
         }
@@ -120,35 +127,46 @@ void expectSoundSets(const Subject& subject, const Claim& claim) {
 
 TEST(RandomModels, CertificatesVerifyAndFalseClaimsAreRefused) {
     int refused = 0;
-    forEachModel(60, [&](const model::PartialModel& source, std::uint64_t seed) {
-        const Model model = publish(source);
-        const ScratchDir folder;
-        const CheckOptions options{.threads = 1, .keepEvidence = seed % 2 == 0};
-        certify(model, check(model, options), folder.path(), options);
-        const Verification verification = verifyAgainst(folder.path(), model);
-        ASSERT_EQ(verification.refusal.value_or(""), "");
-        ASSERT_EQ(verification.results.size(), source.properties.size());
+    std::set<std::pair<Fairness, Verdict>> live;
+    forEachModel(
+        60,
+        [&](const model::PartialModel& source, std::uint64_t seed) {
+            const Model model = publish(source);
+            const ScratchDir folder;
+            const CheckOptions options{
+                .fairness = static_cast<Fairness>(seed % 5 % 4), .threads = 1, .keepEvidence = seed % 2 == 0};
+            certify(model, check(model, options), folder.path(), options);
+            const Verification verification = verifyAgainst(folder.path(), model);
+            ASSERT_EQ(verification.refusal.value_or(""), "");
+            ASSERT_EQ(verification.results.size(), source.properties.size());
 
-        const Subject subject(source);
-        Forger forger(subject, seed);
-        for (const Claim& claim : proof::readCertificate(folder.path()).claims) {
-            SCOPED_TRACE(claim.property + ": " + claim.missing);
-            const bool expected =
-                proof::isCertifiable(subject.property(claim.property)) && claim.verdict != Verdict::Inconsistent;
-            ASSERT_EQ(claim.missing.empty(), expected);
-            if (expected) {
-                EXPECT_TRUE(isRight(subject, claim));
-                expectSoundSets(subject, claim);
+            const Subject subject(source);
+            Forger forger(subject, seed);
+            for (const Claim& claim : proof::readCertificate(folder.path()).claims) {
+                SCOPED_TRACE(claim.property + ": " + claim.missing);
+                // The rules for liveness do not prove all that is true.
+                const bool isLiveness = proof::isLiveness(subject.property(claim.property));
+                const bool expected = isLiveness ? claim.missing.empty() : claim.verdict != Verdict::Inconsistent;
+                ASSERT_EQ(claim.missing.empty(), expected);
+                if (isLiveness && expected) {
+                    live.emplace(claim.fairness, claim.verdict);
+                }
+                if (expected) {
+                    EXPECT_TRUE(isRight(subject, claim));
+                    expectSoundSets(subject, claim);
+                }
+                for (int attempt = 0; expected && attempt < 8; ++attempt) {
+                    const Claim forged = forger.forge(claim);
+                    const bool accepted = accepts(subject, forged);
+                    EXPECT_TRUE(!accepted || isRight(subject, forged)) << "attempt " << attempt;
+                    refused += accepted ? 0 : 1;
+                }
             }
-            for (int attempt = 0; expected && attempt < 8; ++attempt) {
-                const Claim forged = forger.forge(claim);
-                const bool accepted = accepts(subject, forged);
-                EXPECT_TRUE(!accepted || isRight(subject, forged)) << "attempt " << attempt;
-                refused += accepted ? 0 : 1;
-            }
-        }
-    });
+        },
+        [](std::uint64_t seed) { return seed % 3 == 0 ? randomLiveModel(seed) : randomModel(seed); });
     EXPECT_GT(refused, 0);
+    EXPECT_TRUE(live.contains({Fairness::Choice, Verdict::True}) && live.contains({Fairness::Choice, Verdict::False}));
+    EXPECT_GE(live.size(), 6);
 }
 
 TEST(RandomModels, TheInvariantThatComesWithAProofIsEvidenceEnough) {
@@ -162,7 +180,7 @@ TEST(RandomModels, TheInvariantThatComesWithAProofIsEvidenceEnough) {
             for (const Result& result : check(model, options).results) {
                 const model::Property& property = subject.property(result.property);
                 // A proof by k-induction with k above 1 has no invariant.
-                if (!proof::isCertifiable(property) || !result.witness ||
+                if (proof::isLiveness(property) || !result.witness ||
                     (kind == EngineKind::Induction && !result.proof->invariant)) {
                     continue;
                 }

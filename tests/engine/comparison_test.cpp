@@ -16,7 +16,7 @@ struct Configuration {
     std::string name;
     CheckOptions options;
     std::uint64_t models;
-    bool withVariables = false;
+    model::PartialModel (*generate)(std::uint64_t) = randomModel;
 };
 
 std::vector<Configuration> configurations() {
@@ -49,9 +49,11 @@ std::vector<Configuration> configurations() {
     for (Configuration configuration : std::vector(all)) {
         configuration.name += "_variables";
         configuration.models /= 5;
-        configuration.withVariables = true;
+        configuration.generate = randomModelWithVariables;
         all.push_back(std::move(configuration));
     }
+    all.push_back({"auto_live", {}, 200, randomLiveModel});
+    all.push_back({"induction_live", {.engine = EngineKind::Induction}, 40, randomLiveModel});
     return all;
 }
 
@@ -68,7 +70,7 @@ Tuning lowered(std::uint64_t seed) {
     sometimesZero(portfolio.mostBitsOfSmallNetwork);
     sometimesZero(portfolio.workForSmallSearch, portfolio.workPerTransition, portfolio.workForShortestRun);
     sometimesZero(portfolio.quickChecks, portfolio.quickChecksPerTransition, portfolio.progressChecksPerTransition);
-    sometimesZero(portfolio.ic3Delay);
+    sometimesZero(portfolio.ic3Delay, portfolio.walksDelay);
     sometimesZero(tuning.search.workBeforeMerging, tuning.search.narrowWidth);
     sometimesZero(tuning.search.statesAfterViolation);
     sometimesZero(tuning.persistentSets.trialSteps, tuning.persistentSets.trialActions);
@@ -78,6 +80,16 @@ Tuning lowered(std::uint64_t seed) {
     sometimesZero(tuning.generalising.roundsBefore, tuning.generalising.fewDecisions);
     sometimesZero(tuning.generalising.wideningWork, tuning.generalising.wideningWorkPerStep);
     sometimesZero(tuning.ic3.queriesBeforeRebuild);
+    sometimesZero(portfolio.workForWalks, portfolio.walkingWorkPerTransition);
+    sometimesZero(tuning.rounds.leastForQuickQuestions, tuning.rounds.turnForLoneProgress);
+    portfolio.workForWalks /= 20;
+    tuning.rounds.firstTurn = std::chrono::microseconds(200);
+    tuning.rounds.largestGroup = 3 + random() % 8;
+    tuning.slicing.worthwhileShare = 2;
+    tuning.invariants.fewestInReset = 1;
+    tuning.unrolling.mostVariables = 5000;
+    tuning.walks.leastSteps = 8;
+    tuning.walks.stepsBeforeSearch = 16;
     tuning.search.statesPerTurn = 2;
     tuning.invariants.mostKept = 2;
     tuning.unrolling.singleSteps = 2;
@@ -90,7 +102,9 @@ void PrintTo(const Configuration& configuration, std::ostream* stream) {
 }
 
 Fairness fairnessFor(std::uint64_t seed) {
-    return seed % 2 == 0 ? Fairness::Choice : Fairness::None;
+    return std::array{Fairness::Choice, Fairness::None,   Fairness::Weak,
+                      Fairness::Choice, Fairness::Strong, Fairness::None}
+        .at(seed % 12 / 2);
 }
 
 /// What the oracle says of one design.
@@ -107,9 +121,17 @@ protected:
         verdict::Checker checker(model, options, {}, tuning);
         logic::DesignSpace& space = checker.designs().space;
         ASSERT_EQ(checker.designs().count(), std::to_string(designs.size()));
-        for (const model::Property& property : designs.empty() ? std::vector<model::Property>() : model.properties) {
-            SCOPED_TRACE(property.name + (options.fairness == Fairness::None ? ", unfair" : ", fair"));
-            const auto [result, failing, rows] = checker.run(property, Depth::Exact);
+        std::vector<const model::Property*> properties;
+        for (std::size_t index = 0; !designs.empty() && index < model.properties.size(); ++index) {
+            properties.push_back(&model.properties[index]);
+        }
+        std::vector<verdict::Checker::Outcome> outcomes(properties.size());
+        checker.runAll(properties, Depth::Exact,
+                       [&](std::size_t index, auto outcome) { outcomes[index] = std::move(outcome); });
+        for (std::size_t index = 0; index < properties.size(); ++index) {
+            const model::Property& property = *properties[index];
+            SCOPED_TRACE(property.name + ", fairness " + std::to_string(static_cast<int>(options.fairness)));
+            const auto& [result, failing, rows] = outcomes[index];
             for (const schedule::Row* row : rows) {
                 answered.emplace(row->round, row->method);
             }
@@ -136,10 +158,9 @@ protected:
     static Truth judge(const model::PartialModel& model, const model::Property& property,
                        const logic::Valuation& design, const CheckOptions& options) {
         const Oracle oracle(model.network, design);
-        return {oracle.holds(property, options.fairness == Fairness::Choice),
-                property.name == "deadlock" ? oracle.stepsToDeadlock()
-                : property.name == "safety" ? oracle.stepsToError()
-                                            : std::nullopt};
+        return {oracle.holds(property, options.fairness), property.name == "deadlock" ? oracle.stepsToDeadlock()
+                                                          : property.name == "safety" ? oracle.stepsToError()
+                                                                                      : std::nullopt};
     }
 
     static void expectTable(const Result& result, const std::map<Design, Truth>& truths, const CheckOptions& options) {
@@ -192,7 +213,7 @@ TEST_P(Comparison, AgreesWithDesignByDesignSearch) {
         options.fairness = fairnessFor(seed);
         compare(model, options);
     };
-    forEachModel(GetParam().models, test, GetParam().withVariables ? randomModelWithVariables : randomModel);
+    forEachModel(GetParam().models, test, GetParam().generate);
 }
 
 CheckOptions optionsFor(std::uint64_t seed) {
@@ -203,10 +224,15 @@ CheckOptions optionsFor(std::uint64_t seed) {
             .keepEvidence = seed % 7 < 3};
 }
 
+model::PartialModel eitherModel(std::uint64_t seed) {
+    return seed % 2 == 0 ? randomModel(seed) : randomLiveModel(seed);
+}
+
 TEST_F(Comparison, TheScheduleAgreesWithItsThresholdsLowered) {
-    forEachModel(300, [&](const model::PartialModel& model, std::uint64_t seed) {
-        compare(model, optionsFor(seed), lowered(seed));
-    });
+    forEachModel(
+        300,
+        [&](const model::PartialModel& model, std::uint64_t seed) { compare(model, optionsFor(seed), lowered(seed)); },
+        eitherModel);
 }
 
 /// Two more decisions, which no guard mentions, and clauses that tie the others together through them.
@@ -244,13 +270,19 @@ TEST_F(Comparison, TheEnginesAgreeWithTheConstraintsInTheSolver) {
 
 /// In a race the quickest method hides the others, so here each row is the whole schedule.
 TEST_F(Comparison, EachRowOfTheScheduleAnswersAndAgrees) {
-    for (const schedule::Row& row : schedule::usualRows) {
-        SCOPED_TRACE("row " + std::to_string(&row - schedule::usualRows.data()));
-        forEachModel(35, [&](const model::PartialModel& model, std::uint64_t seed) {
-            Tuning tuning = lowered(seed);
-            tuning.portfolio = {.rows = {&row, 1}};
-            compare(model, optionsFor(seed), tuning);
-        });
+    for (schedule::Row row : schedule::usualRows) {
+        SCOPED_TRACE("round " + std::to_string(row.round) + ", method " + std::to_string(static_cast<int>(row.method)));
+        // Walks never give up.
+        row.allowance = row.method == schedule::FormulaWalks || row.method == schedule::Walks ? schedule::BriefWalks
+                                                                                              : row.allowance;
+        forEachModel(
+            35,
+            [&](const model::PartialModel& model, std::uint64_t seed) {
+                Tuning tuning = lowered(seed);
+                tuning.portfolio = {.rows = {&row, 1}, .workForWalks = 50'000};
+                compare(model, optionsFor(seed), tuning);
+            },
+            eitherModel);
         EXPECT_TRUE(answered.contains({row.round, row.method}));
     }
 }

@@ -5,6 +5,8 @@
 #include "engine/invariants/prover.hpp"
 #include "engine/invariants/store.hpp"
 #include "engine/portfolio/race.hpp"
+#include "engine/slice/slice.hpp"
+#include "engine/walk/formula_walks.hpp"
 #include "engine/worker.hpp"
 #include "model/designs.hpp"
 #include "support/oracle.hpp"
@@ -44,24 +46,29 @@ struct Case {
     }
 };
 
-void forEachCase(std::uint64_t models, const std::function<void(const Case&)>& test) {
-    forEachModel(models, [&](const model::PartialModel& model, std::uint64_t /*seed*/) {
-        const Budget budget;
-        model::Designs designs(model, budget);
-        for (const model::Property& property : model.properties) {
-            SCOPED_TRACE(property.name);
-            const Task task(model.network, property, {.fairness = Fairness::None});
-            Case next{{task, designs.space, designs.all}, listDesigns(model)};
-            for (const logic::Valuation& design : next.designs) {
-                if (!Oracle(model.network, design).holds(property, false)) {
-                    next.failing = designs.space.either(next.failing, designs.space.only(design));
+void forEachCase(std::uint64_t models, const std::function<void(const Case&)>& test,
+                 model::PartialModel (*generate)(std::uint64_t) = randomModel) {
+    forEachModel(
+        models,
+        [&](const model::PartialModel& model, std::uint64_t seed) {
+            const auto fairness = generate == randomModel ? Fairness::None : static_cast<Fairness>(seed % 5 % 4);
+            const Budget budget;
+            model::Designs designs(model, budget);
+            for (const model::Property& property : model.properties) {
+                SCOPED_TRACE(property.name);
+                const Task task(model.network, property, {.fairness = fairness});
+                Case next{{task, designs.space, designs.all}, listDesigns(model)};
+                for (const logic::Valuation& design : next.designs) {
+                    if (!Oracle(model.network, design).holds(property, fairness)) {
+                        next.failing = designs.space.either(next.failing, designs.space.only(design));
+                    }
+                }
+                if (!next.designs.empty()) {
+                    test(next);
                 }
             }
-            if (!next.designs.empty()) {
-                test(next);
-            }
-        }
-    });
+        },
+        generate);
 }
 
 TEST(Parts, SearchInAnyOrderAgreesAndItsViolationsWidenSoundly) {
@@ -94,6 +101,63 @@ TEST(Parts, WhatInvariantsAndWalksSettleIsRight) {
         }
     });
     EXPECT_EQ(seen, (std::set{Answer::Kind::Proved, Answer::Kind::Violated}));
+}
+
+TEST(Parts, LivenessIsProvedWithoutASearchUnderEachFairness) {
+    std::set<Fairness> proved;
+    forEachCase(
+        150,
+        [&](const Case& c) {
+            if (const Answer answer =
+                    c.context.task.isLiveness() ? makeAllInvariants(c.context)->ask(c.context.universe) : Answer();
+                answer.settled()) {
+                c.expectRight(answer);
+                if (answer.kind == Answer::Kind::Proved) {
+                    proved.insert(c.context.task.fairness());
+                }
+            }
+        },
+        randomLiveModel);
+    EXPECT_EQ(proved.size(), 4);
+}
+
+TEST(Parts, ASliceKeepsWhatCanBeReachedAndItsViolationsReplayUnsliced) {
+    for (const auto generate : {randomModel, randomLiveModel}) {
+        forEachCase(
+            150,
+            [](const Case& c) {
+                Context context = c.context;
+                context.shared = std::make_shared<Shared>(Tuning{.slicing = {.worthwhileShare = 10}});
+                const auto search = [](const Context& part) { return makeExplicit(part, {.anyOrder = true}); };
+                if (context.task.isSafety() || context.task.isInvariant()) {
+                    c.expectRight(makeSliced(context, search)->ask(context.universe));
+                }
+            },
+            generate);
+    }
+}
+
+TEST(Parts, WalksForFormulasFindOnlyRealViolations) {
+    std::set<Fairness> looped;
+    forEachCase(
+        60,
+        [&](const Case& c) {
+            if (c.context.task.violation() == nullptr) {
+                return;
+            }
+            FormulaWalks walks(c.context, {&c.context.task}, [](const Task&, const Trace&) {});
+            for (int walk = 0; walk < 4; ++walk) {
+                if (const std::optional<Trace> trace = walks.walk(c.context.task, c.designs.back())) {
+                    c.expectWidensSoundly(*trace);
+                    if (trace->loopStart) {
+                        looped.insert(c.context.task.fairness());
+                    }
+                    break;
+                }
+            }
+        },
+        randomLiveModel);
+    EXPECT_EQ(looped.size(), 4);
 }
 
 TEST(Parts, WalksInAnyDesignFindOnlyRealViolations) {

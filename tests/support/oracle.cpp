@@ -149,7 +149,7 @@ std::optional<std::size_t> Oracle::stepsToError() const {
     return failed == states_.end() ? std::nullopt : std::optional(failed->depth);
 }
 
-bool Oracle::holds(const Property& property, bool fair) const {
+bool Oracle::holds(const Property& property, Fairness fairness) const {
     if (const auto* consistency = property.as<Consistency>()) {
         return std::ranges::all_of(consistency->conditions, std::cref(truth_), &Consistency::Condition::holds);
     }
@@ -157,7 +157,7 @@ bool Oracle::holds(const Property& property, bool fair) const {
         return holds(*progress);
     }
     if (const auto* formula = property.as<Temporal>()) {
-        return holds(*formula, fair);
+        return holds(*formula, fairness);
     }
     return property.as<Safety>() != nullptr ? !stepsToError() : !stepsToDeadlock();
 }

@@ -2,6 +2,8 @@
 
 #include "model/partial_model.hpp"
 
+#include <partialmodel/options.hpp>
+
 #include <optional>
 
 namespace partialmodel::testing {
@@ -34,13 +36,16 @@ public:
     std::optional<std::size_t> stepsToDeadlock() const;
     std::optional<std::size_t> stepsToError() const;
     /// `fair` matters only to a temporal formula.
-    bool holds(const model::Property& property, bool fair = true) const;
+    bool holds(const model::Property& property, bool fair = true) const {
+        return holds(property, fair ? Fairness::Choice : Fairness::None);
+    }
+    bool holds(const model::Property& property, Fairness fairness) const;
 
 private:
     std::vector<State> targets(const State& state, model::ActionId action) const;
     bool atEnd(const State& state, model::ProcessId process) const;
     bool holds(const model::Progress& progress) const;
-    bool holds(const model::Temporal& formula, bool fair) const;
+    bool holds(const model::Temporal& formula, Fairness fairness) const;
 
     const model::Network& network_;
     logic::Evaluation truth_;

@@ -125,6 +125,30 @@ bool connective(const Temporal::Node& node, const Flags& truth) {
     }
 }
 
+/// Cuts off the points that no fair run passes for ever. From `first` on, a point's truth says of each thread whether
+/// it can move, and whether it has just moved.
+Points withoutUnfairCycles(Points points, std::size_t first, std::size_t threads, bool isWeak) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        const std::vector<std::size_t> component = components(points.successors);
+        for (std::size_t canMove = first; canMove < first + 2 * threads; canMove += 2) {
+            Flags isExcused(component.size());
+            for (std::size_t point = 0; point < component.size(); ++point) {
+                if (points.truth[point][canMove + 1] || (isWeak && !points.truth[point][canMove])) {
+                    isExcused[component[point]] = true;
+                }
+            }
+            for (std::size_t point = 0; point < component.size(); ++point) {
+                if (!isExcused[component[point]] && points.truth[point][canMove] && !points.successors[point].empty()) {
+                    points.successors[point].clear();
+                    changed = true;
+                }
+            }
+        }
+    }
+    return points;
+}
+
 /// The points on a cycle along which every guess comes true. Node `i`'s truth is at `offset + i`.
 Flags honestCycles(const Points& points, const std::vector<Temporal::Node>& nodes, std::size_t offset) {
     const std::vector<std::size_t> component = components(points.successors);
@@ -148,9 +172,17 @@ Flags honestCycles(const Points& points, const std::vector<Temporal::Node>& node
 
 } // namespace
 
-bool Oracle::holds(const Temporal& formula, bool fair) const {
-    // A point starts with the truth of each fluent, then of each action.
-    const std::size_t offset = formula.fluents.size() + network_.actions.size();
+bool Oracle::holds(const Temporal& formula, Fairness fairness) const {
+    const bool fair = fairness == Fairness::Choice;
+    std::vector<const Process*> threads;
+    for (const Process& process : network_.processes) {
+        if (process.role == Role::Thread && (fairness == Fairness::Weak || fairness == Fairness::Strong)) {
+            threads.push_back(&process);
+        }
+    }
+    // A point starts with the truth of each fluent, then of each action, then two flags for each thread.
+    const std::size_t firstThread = formula.fluents.size() + network_.actions.size();
+    const std::size_t offset = firstThread + 2 * threads.size();
     Points points;
     std::vector<std::size_t> stateOf;
     std::map<std::pair<std::size_t, Flags>, std::size_t> numbers;
@@ -161,6 +193,13 @@ bool Oracle::holds(const Temporal& formula, bool fair) const {
         for (const Edge& edge : states_[state].edges) {
             Flags& after = found.emplace_back(edge.to, before).second;
             after[formula.fluents.size() + edge.action] = true;
+            for (std::size_t i = 0; i < threads.size(); ++i) {
+                const auto takesPart = [&](const Edge& step) {
+                    return std::ranges::count(threads[i]->alphabet, step.action) > 0;
+                };
+                after[firstThread + 2 * i] = std::ranges::any_of(states_[edge.to].edges, takesPart);
+                after[firstThread + 2 * i + 1] = takesPart(edge);
+            }
             for (std::size_t i = 0; i < formula.fluents.size(); ++i) {
                 after[i] = std::ranges::count(formula.fluents[i].initiating, edge.action) > 0 ||
                            (before[i] && std::ranges::count(formula.fluents[i].terminating, edge.action) == 0);
@@ -210,7 +249,9 @@ bool Oracle::holds(const Temporal& formula, bool fair) const {
         }
     }
     const Flags everywhere(points.truth.size(), true);
-    const Flags real = fair ? everywhere : canReach(points.successors, honestCycles(points, nodes, offset), everywhere);
+    const Points fairPart = withoutUnfairCycles(points, firstThread, threads.size(), fairness == Fairness::Weak);
+    const Flags real =
+        fair ? everywhere : canReach(points.successors, honestCycles(fairPart, nodes, offset), everywhere);
     for (std::size_t point = 0; point < real.size(); ++point) {
         if (points.initial[point] && real[point] && !points.truth[point].back()) {
             return false;

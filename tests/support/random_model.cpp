@@ -47,6 +47,55 @@ public:
         return std::move(model_);
     }
 
+    PartialModel generateLive() {
+        using enum Temporal::Op;
+        sharesLittle_ = true;
+        model_ = generate();
+        for (Process& process : model_.network.processes) {
+            process.role = oneIn(4) ? Role::Protocol : Role::Thread;
+        }
+        model_.properties.erase(model_.properties.begin());
+        model_.properties.resize(3);
+        Temporal temporal;
+        const auto add = [&](Temporal::Op op, std::vector<std::uint32_t> operands) {
+            temporal.nodes.push_back({op, std::move(operands)});
+            return static_cast<std::uint32_t>(temporal.nodes.size() - 1);
+        };
+        const auto atom = [&](bool isFluent) {
+            temporal.nodes.push_back(isFluent ? Temporal::Node{.op = Fluent, .fluent = below(2)}
+                                              : Temporal::Node{.op = Actions, .actions = someActions()});
+            return static_cast<std::uint32_t>(temporal.nodes.size() - 1);
+        };
+        const auto proposition = [&](bool ofFluents) {
+            const std::uint32_t first = atom(ofFluents || oneIn(3));
+            const std::uint32_t whole =
+                oneIn(2) ? first : add(oneIn(2) ? And : Or, {first, oneIn(4) ? addNode(temporal, 0) : atom(true)});
+            return oneIn(ofFluents ? 2 : 4) ? add(Not, {whole}) : whole;
+        };
+        const auto recurrence = [&] { return add(Always, {add(Eventually, {proposition(false)})}); };
+        const auto premise = [&] { return oneIn(4) ? recurrence() : add(Implies, {recurrence(), recurrence()}); };
+        const std::vector<std::pair<std::string, std::function<void()>>> shapes{
+            {"LTL_INVARIANT", [&] { add(Always, {proposition(true)}); }},
+            {"LTL_MIXED", [&] { add(Always, {proposition(oneIn(2))}); }},
+            {"LTL_RESPONSE",
+             [&] {
+                 add(Always, {add(Implies, {proposition(false), add(Eventually, {proposition(false)})})});
+             }},
+            {"LTL_RECURRENCE", recurrence},
+            {"LTL_PERSISTENCE", [&] { add(Eventually, {add(Always, {proposition(false)})}); }},
+            {"LTL_PREMISES",
+             [&] {
+                 add(Implies, {add(And, {premise(), premise()}), oneIn(2) ? recurrence() : addNode(temporal, 1)});
+             }},
+        };
+        for (const auto& [name, build] : shapes) {
+            temporal = {formula().fluents};
+            build();
+            model_.properties.push_back({name, temporal});
+        }
+        return std::move(model_);
+    }
+
 private:
     unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
     bool oneIn(unsigned odds) { return below(odds) == 0; }
@@ -69,16 +118,19 @@ private:
         Network& network = model_.network;
         network.processes.resize(1 + below(4));
         network.canFinish = oneIn(3);
-        const bool priority = oneIn(5);
+        const bool priority = oneIn(sharesLittle_ ? 12 : 5);
         for (ActionId action = 0, count = 2 + below(3 * network.processes.size()); action < count; ++action) {
             const Visibility hidden = oneIn(2) ? Visibility::Internal : Visibility::HiddenAtTop;
             network.actions.push_back(
                 {fmt::format("a{}", action), oneIn(6) ? hidden : Visibility::Visible, priority && oneIn(3)});
-            for (unsigned party = 0, parties = oneIn(8) ? 3 : 1 + below(2); party < parties; ++party) {
+            for (unsigned party = 0, parties = sharesLittle_ && oneIn(2) ? 1
+                                               : oneIn(8)                ? 3
+                                                                         : 1 + below(2);
+                 party < parties; ++party) {
                 network.processes[below(network.processes.size())].alphabet.push_back(action);
             }
         }
-        const bool errors = oneIn(2);
+        const bool errors = oneIn(sharesLittle_ ? 4 : 2);
         for (std::size_t id = 0; id < network.processes.size(); ++id) {
             network.processes[id].name = fmt::format("P{}", id);
             fill(network.processes[id], errors && oneIn(2));
@@ -215,6 +267,7 @@ private:
     }
 
     std::mt19937_64 random_;
+    bool sharesLittle_ = false;
     PartialModel model_;
 };
 
@@ -261,6 +314,10 @@ PartialModel randomModel(std::uint64_t seed) {
 
 PartialModel randomModelWithVariables(std::uint64_t seed) {
     return Generator(seed).generateWithVariables();
+}
+
+PartialModel randomLiveModel(std::uint64_t seed) {
+    return Generator(seed).generateLive();
 }
 
 Model publish(PartialModel model) {

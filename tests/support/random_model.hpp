@@ -15,6 +15,10 @@ model::PartialModel randomModel(std::uint64_t seed);
 /// The same, with a few variables, and with conditions and assignments on some transitions.
 model::PartialModel randomModelWithVariables(std::uint64_t seed);
 
+/// A model that seldom stops, with the formulas that people write: two invariants, a response, a recurrence, a
+/// persistence and one with fairness premises. It also has `safety`, `progress` and `GOAL`.
+model::PartialModel randomLiveModel(std::uint64_t seed);
+
 Model publish(model::PartialModel model);
 
 /// The model as text, for the message of a failed test.

@@ -33,7 +33,7 @@ std::vector<Flag> checkingFlags() {
         {"--bound", Kind::Count, "K", "ask only about violations within K steps"},
         {"--encoding", Kind::Text, "", "how states become SAT variables", {"onehot", "binary"}},
         {"--steps", Kind::Text, "", "one action in a step, or several", {"interleaving", "parallel"}},
-        {"--fairness", Kind::Text, "", "for formulas; by default choice", {"choice", "none"}},
+        {"--fairness", Kind::Text, "", "for formulas; by default choice", {"choice", "none", "weak", "strong"}},
         {"--solver", Kind::Text, "", "by default cryptominisat", {"cryptominisat", "cadical"}},
         {"--threads", Kind::Count, "N", "by default all cores"},
         {"--no-reduce", Kind::Switch, "", "do not minimise the processes first"},
@@ -41,6 +41,10 @@ std::vector<Flag> checkingFlags() {
     };
     std::ranges::copy(codeFlags(), std::back_inserter(flags));
     return flags;
+}
+
+Fairness fairnessOf(const Invocation& invocation) {
+    return chosen<Fairness>(invocation, "--fairness").value_or(Fairness::Choice);
 }
 
 CheckOptions checkOptions(const Invocation& invocation) {
@@ -56,7 +60,7 @@ CheckOptions checkOptions(const Invocation& invocation) {
     options.bound = invocation.count("--bound");
     options.encoding = chosen<Encoding>(invocation, "--encoding").value_or(options.encoding);
     options.steps = chosen<Steps>(invocation, "--steps");
-    options.fairness = chosen<Fairness>(invocation, "--fairness").value_or(options.fairness);
+    options.fairness = fairnessOf(invocation);
     options.solver = chosen<SatSolver>(invocation, "--solver").value_or(options.solver);
     options.threads = invocation.count("--threads").value_or(options.threads);
     options.together = invocation.has("--together");

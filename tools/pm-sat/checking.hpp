@@ -10,6 +10,7 @@ namespace pmsat {
 /// `--property`, `--ltl`, `--engine` and the rest, with `--code`.
 std::vector<Flag> checkingFlags();
 partialmodel::CheckOptions checkOptions(const Invocation& invocation);
+partialmodel::Fairness fairnessOf(const Invocation& invocation);
 /// The model, restricted to the designs that `--code` implements.
 partialmodel::Model loadForChecking(const Invocation& invocation);
 

@@ -1,3 +1,4 @@
+#include "checking.hpp"
 #include "command.hpp"
 #include "result_text.hpp"
 #include "watchdog.hpp"
@@ -47,11 +48,8 @@ ExitCode runResolve(const Invocation& invocation) {
         throw InputError("give --in-place or --output, but not both");
     }
     const Model model = invocation.load();
-    const Resolution resolution =
-        resolve(model,
-                {.toHold = invocation.values("--to-hold"),
-                 .fairness = invocation.text("--fairness") == "none" ? Fairness::None : Fairness::Choice},
-                invocation.control());
+    const Resolution resolution = resolve(
+        model, {.toHold = invocation.values("--to-hold"), .fairness = fairnessOf(invocation)}, invocation.control());
     if (resolution.obstacle) {
         return reportObstacle(invocation, resolution);
     }
@@ -70,7 +68,11 @@ const Registration resolveCommand({
     .examples = {"pm-sat resolve copier.arch --assume 'P.copy.GET == 1'",
                  "pm-sat resolve copier.arch --to-hold deadlock --in-place"},
     .flags = {{"--to-hold", Flag::Kind::Texts, "PROPERTY", "add the constraint that turns its Maybe into True"},
-              {"--fairness", Flag::Kind::Text, "KIND", "for a formula under --to-hold", {"choice", "none"}},
+              {"--fairness",
+               Flag::Kind::Text,
+               "KIND",
+               "for a formula under --to-hold",
+               {"choice", "none", "weak", "strong"}},
               {"-o,--output", Flag::Kind::Text, "FILE", "write the whole model to this file"},
               {"--in-place", Flag::Kind::Switch, "", "replace the files that change"}},
     .run = runResolve,

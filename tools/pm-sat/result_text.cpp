@@ -193,7 +193,10 @@ std::string ResultWriter::verdictLine(const Result& result, const std::string& d
             result.fails == Satisfiable::Sat ? "It fails in some design, and may fail in all" : "It was not settled";
     }
     return fmt::format("{}: {}. {}{}.\n", result.property, painted(toString(result.verdict), colour), meaning,
-                       result.assumesFairness ? ", given fair choice" : "");
+                       !result.assumesFairness || result.holds != Satisfiable::Sat ? ""
+                       : result.fairness == Fairness::Weak                         ? ", given weak fairness"
+                       : result.fairness == Fairness::Strong                       ? ", given strong fairness"
+                                                                                   : ", given fair choice");
 }
 
 std::string ResultWriter::explanation(const Explanation& why) const {

@@ -89,7 +89,10 @@ std::string describe(const std::vector<Evidence>& evidence, const std::string& s
         if (item.traces > 0) {
             checked += fmt::format("{}{} replayed", checked.empty() ? "" : ", ", counted(item.traces, "trace"));
         }
-        text += fmt::format("  {}: {}{}, {}{}\n", item.property, item.confirmed ? "" : doubt, toString(item.verdict),
+        text += fmt::format("  {}: {}{}, {}{}\n", item.property, item.confirmed ? "" : doubt,
+                            toString(item.verdict) + (item.fairness.empty() || item.fairness == "choice"
+                                                          ? ""
+                                                          : " with --fairness " + item.fairness),
                             item.confirmed ? success : "no certificate: " + withoutControls(item.missing),
                             checked.empty() ? "" : " (" + checked + ")");
     }
@@ -102,6 +105,7 @@ Json toJson(const std::vector<Evidence>& evidence) {
         list.push_back({{"property", item.property},
                         {"verdict", toString(item.verdict)},
                         {"confirmed", item.confirmed},
+                        {"fairness", item.fairness.empty() ? Json() : Json(item.fairness)},
                         {"missing", item.confirmed ? Json() : Json(item.missing)},
                         {"obligations", item.obligations},
                         {"traces", item.traces}});

@@ -5,6 +5,7 @@
 #include "certify/make/search.hpp"
 #include "certify/verify/claim.hpp"
 #include "certify/verify/induction.hpp"
+#include "engine/invariants/prover.hpp"
 #include "support/distinct_names.hpp"
 #include "verdict/investigation.hpp"
 #include "verdict/proof.hpp"
@@ -51,11 +52,12 @@ public:
           proof_(result.proof && result.proof->property == &property_ ? *result.proof : none_),
           claim{name, result.verdict} {
         options_.keepEvidence = false;
+        claim.fairness =
+            property_.as<model::Temporal>() != nullptr && isLiveness(property_) ? options_.fairness : Fairness::Choice;
     }
 
     void run() {
-        const bool certifiable = isCertifiable(property_);
-        const std::string obstacle = obstacleTo(certifiable);
+        const std::string obstacle = claim.missing = findObstacle();
         try {
             budget_.report([&] { return "certifying " + result_.property; });
             if (result_.counterexample && !property_.isPossibility && !subject_.network.hasVariables()) {
@@ -64,7 +66,7 @@ public:
                           proof_.counterexample ? &*proof_.counterexample : nullptr,
                           obstacle.empty() && result_.verdict == Verdict::False, claim, budget_);
             }
-            if (obstacle.empty() && result_.witness) {
+            if (claim.missing.empty() && result_.witness) {
                 claim.witness = stored(*result_.witness);
                 addInvariant();
             } else if (obstacle.empty() && claim.missing.empty()) {
@@ -87,7 +89,7 @@ private:
         return result;
     }
 
-    std::string obstacleTo(bool certifiable) const {
+    std::string findObstacle() const {
         if (result_.verdict == Verdict::Inconsistent) {
             return "there is no design";
         }
@@ -100,10 +102,7 @@ private:
         if (property_.isPossibility) {
             return "certificates do not cover 'possible'";
         }
-        if (!certifiable) {
-            return property_.as<model::Progress>() != nullptr ? "certificates do not cover progress"
-                                                              : "certificates do not cover liveness formulas";
-        }
+
         return "";
     }
 
@@ -152,6 +151,13 @@ private:
                 return false;
             }
         };
+        if (isLiveness(property_)) {
+            const auto carried = [&] { return proof_.invariant ? proof_.invariant : proveLiveness(false, firstHalf); };
+            if (!attempt(firstHalf, carried) && !attempt(budget_, [&] { return proveLiveness(true, budget_); })) {
+                giveUp("the rules for liveness do not prove it" + lastFault_);
+            }
+            return;
+        }
         const auto carried = [&] { return proof_.invariant ? proof_.invariant : prove(EngineKind::Auto, firstHalf); };
         if (!attempt(firstHalf, carried) && !attempt(budget_, [&] { return prove(EngineKind::Ic3, budget_); })) {
             giveUp("no invariant was found" + lastFault_);
@@ -161,7 +167,22 @@ private:
     engine::Task taskFor(EngineKind kind) const {
         return {subject_.network,
                 property_,
-                {.engine = kind, .solver = options_.solver, .threads = options_.threads, .keepEvidence = true}};
+                {.engine = kind,
+                 .fairness = options_.fairness,
+                 .solver = options_.solver,
+                 .threads = options_.threads,
+                 .keepEvidence = true}};
+    }
+
+    engine::SharedInvariant proveLiveness(bool searches, const Budget& budget) const {
+        const engine::Task task = taskFor(EngineKind::Auto);
+        model::Designs designs(subject_.model, task.network(), budget, model::Holder::Either);
+        if (result_.verdict == Verdict::True && designs.solver() != nullptr) {
+            designs.tighten();
+        }
+        const logic::DesignSet asked =
+            result_.verdict == Verdict::True ? designs.all : designs.space.only(subject_.design(*claim.witness));
+        return engine::livenessEvidence({task, designs.space, asked}, asked, searches);
     }
 
     /// For a result that came without an invariant: the check did not keep evidence, or only a method that has none
@@ -221,18 +242,18 @@ Draft proof::draftCertificate(const Model& model, const Results& results, const 
     DistinctNames distinct;
     std::ranges::transform(results.results, std::back_inserter(names),
                            [&](const Result& result) { return distinct(asStored(result.property)); });
-    // A trace that can confirm nothing must not use up the time that the other evidence needs.
+    // Evidence for liveness is the hardest to find, and must not use up the time that the other needs.
     std::vector<std::size_t> order(evidence.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order,
-                                  [&](std::size_t index) { return isCertifiable(subject.property(names[index])); });
+                                  [&](std::size_t index) { return !isLiveness(subject.property(names[index])); });
     for (const std::size_t index : order) {
         const Result& result = results.results[index];
         const Budget budget = control.deadline ? whole : whole.withTimeLimit(allowanceFor(result));
         Certifier certifier(subject, result, names[index], options, budget);
         certifier.run();
         ObligationFiles own = filesOf(index, certifier.claim, certifier.obligations);
-        evidence[index] = summarise(certifier.claim, own);
+        evidence[index] = summarise(subject, certifier.claim, own);
         files.merge(own);
         document.claims[index] = std::move(certifier.claim);
     }

@@ -1,6 +1,7 @@
 // An engine's invariant in the verifier's variables.
 
 #include "certify/make/search.hpp"
+#include "model/pending_fluents.hpp"
 
 namespace partialmodel::proof {
 namespace {
@@ -37,8 +38,11 @@ std::map<logic::VariableId, logic::VariableId> align(const engine::Task& task, c
 
 } // namespace
 
-Invariant restate(const Subject& subject, const engine::Task& task, const engine::InductiveInvariant& found,
+Invariant restate(const Subject& subject, const engine::Task& given, const engine::InductiveInvariant& found,
                   const Budget& budget) {
+    const std::optional<model::Property> rewritten =
+        given.isLiveness() ? withPendingFluents(given.property()) : std::nullopt;
+    const engine::Task task = rewritten ? engine::Task(subject.network, *rewritten, given.options()) : given;
     Vocabulary words(subject, task.property());
     const std::map<logic::VariableId, logic::VariableId> renamed = align(task, found, words);
     const auto meaning = [&](logic::Atom atom) {
@@ -50,6 +54,17 @@ Invariant restate(const Subject& subject, const engine::Task& task, const engine
         Invariant::Sum& sum = invariant.sums.emplace_back();
         for (const auto& [process, state, weight] : linear.terms) {
             sum[subject.processes[process]][static_cast<int>(state)] = static_cast<int>(weight);
+        }
+    }
+    if (found.ranking) {
+        Ranking& ranking = invariant.ranking.emplace();
+        for (const model::ProcessId id : found.ranking->order) {
+            const std::vector<std::uint32_t>& heights = found.ranking->heights[id];
+            ranking.heights.emplace_back(subject.processes[id], std::vector<int>(heights.begin(), heights.end()));
+        }
+        for (const std::vector<model::ActionId>& path : found.ranking->paths) {
+            std::ranges::transform(path, std::back_inserter(ranking.paths.emplace_back()),
+                                   [&](model::ActionId action) { return subject.actions[action]; });
         }
     }
     return invariant;

@@ -58,7 +58,19 @@ void addTraces(const Subject& subject, const engine::Task& task, const logic::Va
             throw Interrupted(answer.reason.empty() ? "no violation lies within the bound" : answer.reason);
         }
         Trace trace = restateTrace(subject, answer.trace, budget);
-        left = space.minus(left, space.of(replay(subject, task.property(), trace, network.formulas, budget)));
+        try {
+            const auto fairness = claim.missing.empty() ? std::optional(claim.fairness) : std::nullopt;
+            left = space.minus(left,
+                               space.of(replay(subject, task.property(), trace, fairness, network.formulas, budget)));
+        } catch (const Refusal& refusal) {
+            if (task.fairness() != Fairness::Choice) {
+                throw;
+            }
+            claim.missing = fmt::format("under fair choice the checker cannot tell that a loop is a violation ({})",
+                                        refusal.what());
+            claim.traces = {std::move(trace)};
+            return;
+        }
         claim.traces.push_back(std::move(trace));
     }
 }

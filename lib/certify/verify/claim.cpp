@@ -33,24 +33,29 @@ bool fitsVerdict(const Claim& claim, bool certifiable) {
 
 std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim, const Budget& budget) {
     const model::Property& property = subject.property(claim.property);
-    if (!fitsVerdict(claim, isCertifiable(property)) || (property.isPossibility && !claim.traces.empty())) {
+    if (!fitsVerdict(claim, !property.isPossibility) || (property.isPossibility && !claim.traces.empty())) {
         throw Refusal("the evidence does not fit the verdict " + toString(claim.verdict));
     }
     if (subject.network.hasVariables() && (claim.missing.empty() || claim.invariant || !claim.traces.empty())) {
         throw Refusal("certificates do not cover processes with variables");
+    }
+    if (property.as<model::Progress>() != nullptr && claim.fairness != Fairness::Choice) {
+        throw Refusal("progress is always about fair choice");
     }
     std::vector<Obligation> obligations;
     if (claim.witness) {
         const logic::Valuation witness = subject.design(*claim.witness);
         if (claim.invariant) {
             const auto only = claim.verdict == Verdict::True ? std::nullopt : std::optional(witness);
-            obligations = inductionObligations(subject, property, only, *claim.invariant, budget);
+            obligations = inductionObligations(subject, property, only, *claim.invariant, claim.fairness, budget);
         }
     }
     logic::Formulas formulas = subject.network.formulas;
     std::vector<logic::Formula> uncovered{subject.constraints(formulas)};
     for (const Trace& trace : claim.traces) {
-        uncovered.push_back(!replay(subject, property, trace, formulas, budget));
+        uncovered.push_back(!replay(subject, property, trace,
+                                    claim.missing.empty() ? std::optional(claim.fairness) : std::nullopt, formulas,
+                                    budget));
     }
     if (claim.verdict == Verdict::False && claim.missing.empty()) {
         obligations.push_back({"cover", "there is a design in which none of the traces is a violation"});
@@ -68,8 +73,14 @@ ObligationFiles filesOf(std::size_t index, const Claim& claim, const std::vector
     return files;
 }
 
-Evidence summarise(const Claim& claim, const ObligationFiles& files) {
-    Evidence evidence{claim.property, claim.verdict, claim.missing.empty(), claim.missing, {}, claim.traces.size()};
+Evidence summarise(const Subject& subject, const Claim& claim, const ObligationFiles& files) {
+    Evidence evidence{claim.property,
+                      claim.verdict,
+                      claim.missing.empty(),
+                      claim.missing,
+                      {},
+                      claim.traces.size(),
+                      isLiveness(subject.property(claim.property)) ? nameOf(claim.fairness) : ""};
     for (const auto& [name, text] : files) {
         evidence.obligations.push_back(name);
     }

@@ -15,6 +15,6 @@ std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim
 ObligationFiles filesOf(std::size_t index, const Claim& claim, const std::vector<Obligation>& obligations);
 
 /// For a claim whose obligations have been discharged.
-Evidence summarise(const Claim& claim, const ObligationFiles& files);
+Evidence summarise(const Subject& subject, const Claim& claim, const ObligationFiles& files);
 
 } // namespace partialmodel::proof

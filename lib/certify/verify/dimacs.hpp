@@ -7,7 +7,7 @@ namespace partialmodel::proof {
 
 /// Clauses that must have no solution.
 struct Obligation {
-    /// `start`, `step`, `bad` or `cover`.
+    /// `start`, `step`, `bad`, `live` or `cover`.
     std::string kind;
     /// What a solution would show, as a sentence without its full stop.
     std::string otherwise;

@@ -3,8 +3,10 @@
 
 #include "certify/verify/induction.hpp"
 
+#include "certify/verify/long_run.hpp"
 #include "certify/verify/sums.hpp"
 #include "certify/verify/vocabulary.hpp"
+#include "model/pending_fluents.hpp"
 
 namespace partialmodel::proof {
 namespace {
@@ -14,9 +16,10 @@ using Parts = std::vector<Formula>;
 
 class System {
 public:
-    System(const Subject& subject, const Property& property, const Invariant& invariant, const Budget& budget)
-        : subject_(subject), network_(subject.network), property_(property), budget_(budget), words_(subject, property),
-          formulas_(words_.formulas), formula_(words_.read(invariant.nodes, budget)),
+    System(const Subject& subject, const Property& property, const Invariant& invariant, bool isLiveness,
+           const Budget& budget)
+        : subject_(subject), network_(subject.network), property_(property), isLiveness_(isLiveness), budget_(budget),
+          words_(subject, property), formulas_(words_.formulas), formula_(words_.read(invariant.nodes, budget)),
           stateVariables_(static_cast<logic::VariableId>(formulas_.variableCount() - words_.firstProcess)) {
         for (std::size_t id = words_.firstProcess; id < words_.firstProcess + stateVariables_; ++id) {
             words_.add("next " + words_.names[id], formulas_.domains()[id]);
@@ -29,7 +32,8 @@ public:
         }
     }
 
-    std::vector<Obligation> obligations(const std::optional<logic::Valuation>& design) {
+    std::vector<Obligation> obligations(const std::optional<logic::Valuation>& design, Fairness fairness,
+                                        const std::optional<Ranking>& ranking) {
         Parts designs{subject_.constraints(formulas_)};
         for (logic::VariableId id = 0; design && id < design->size(); ++id) {
             designs.push_back(formulas_.equals(id, (*design)[id]));
@@ -39,9 +43,13 @@ public:
         std::vector<Obligation> result{{"start", "the invariant is false at the start"},
                                        {"step", "a step leaves the invariant"},
                                        {"bad", "the invariant allows a violation"}};
-        const Parts formulas{all({scope, start(), any({!formula_, formulas_.any(weighted_)})}),
-                             all({given, step(), any({!next(formula_), formulas_.any(sumsChange_)})}),
-                             all({given, bad()})};
+        Parts formulas{all({scope, start(), any({!formula_, formulas_.any(weighted_)})}),
+                       all({given, step(), any({!next(formula_), formulas_.any(sumsChange_)})}), all({given, bad()})};
+        if (isLiveness_) {
+            result.push_back({"live", "the invariant allows a run that violates the property in the long run"});
+            formulas.push_back(all({given, violatesInTheLongRun({subject_, words_, action_, enabled_}, property_,
+                                                                fairness, ranking, budget_)}));
+        }
         for (std::size_t index = 0; index < result.size(); ++index) {
             encode(formulas_, formulas[index], words_.names, result[index], budget_);
         }
@@ -189,7 +197,7 @@ private:
         for (const Formula owed : words_.owed) {
             later.push_back(next(owed));
         }
-        Parts rules{pays(words_.monitor->truth(formulas_, happens, after, &later))};
+        Parts rules{isLiveness_ ? logic::always : pays(words_.monitor->truth(formulas_, happens, after, &later))};
         for (std::size_t id = 0; id < after.size(); ++id) {
             rules.push_back(formulas_.same(next(before[id]), after[id]));
         }
@@ -246,7 +254,7 @@ private:
         if (const auto* consistency = property_.as<Consistency>()) {
             return inconsistent(*consistency, formulas_);
         }
-        if (property_.as<Safety>() != nullptr) {
+        if (property_.as<Safety>() != nullptr || isLiveness_) {
             return any(failing_);
         }
         const Formula stuck = !any(enabled_);
@@ -261,6 +269,8 @@ private:
     const Subject& subject_;
     const Network& network_;
     const Property& property_;
+    /// The invariant then excludes ERROR, and speaks of the fluents but not of what is owed.
+    bool isLiveness_;
     const Budget& budget_;
     Vocabulary words_;
     logic::Formulas& formulas_;
@@ -278,16 +288,17 @@ private:
 
 } // namespace
 
-bool isCertifiable(const Property& property) {
+bool isLiveness(const Property& property) {
     const auto* temporal = property.as<Temporal>();
-    return !property.isPossibility &&
-           (temporal != nullptr ? Monitor(*temporal).isSafety() : property.as<Progress>() == nullptr);
+    return temporal != nullptr ? !Monitor(*temporal).isSafety() : property.as<Progress>() != nullptr;
 }
 
 std::vector<Obligation> inductionObligations(const Subject& subject, const Property& property,
                                              const std::optional<logic::Valuation>& design, const Invariant& invariant,
-                                             const Budget& budget) {
-    return System(subject, property, invariant, budget).obligations(design);
+                                             Fairness fairness, const Budget& budget) {
+    const std::optional<Property> rewritten = isLiveness(property) ? withPendingFluents(property) : std::nullopt;
+    return System(subject, rewritten ? *rewritten : property, invariant, isLiveness(property), budget)
+        .obligations(design, fairness, invariant.ranking);
 }
 
 Formula inconsistent(const Consistency& consistency, logic::Formulas& formulas) {

@@ -4,14 +4,14 @@
 
 namespace partialmodel::proof {
 
-/// Whether an invariant can show that the property holds, and a single run that it fails.
-bool isCertifiable(const model::Property& property);
+/// Whether it is progress, or a formula that a run can violate with no prefix doing so.
+bool isLiveness(const model::Property& property);
 
 /// That the invariant holds at the start, is kept by each step and excludes every violation, in one design or else in
 /// all. Throws `Refusal` if the invariant is not about this model.
 std::vector<Obligation> inductionObligations(const Subject& subject, const model::Property& property,
                                              const std::optional<logic::Valuation>& design, const Invariant& invariant,
-                                             const Budget& budget);
+                                             Fairness fairness, const Budget& budget);
 
 /// The designs that violate a `Consistency`.
 logic::Formula inconsistent(const model::Consistency& consistency, logic::Formulas& formulas);

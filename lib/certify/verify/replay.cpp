@@ -1,5 +1,6 @@
 #include "certify/verify/replay.hpp"
 
+#include "certify/verify/future.hpp"
 #include "certify/verify/induction.hpp"
 #include "certify/verify/monitor.hpp"
 
@@ -15,9 +16,10 @@ using namespace model;
 /// Walks through a trace in its own design, and collects what any other design needs to do the same.
 class Replay {
 public:
-    Replay(const Subject& subject, const Trace& trace, logic::Formulas& formulas, const Budget& budget)
-        : subject_(subject), network_(subject.network), trace_(trace), formulas_(formulas), budget_(budget),
-          design_(subject.design(trace.design)), truth_(network_.formulas, design_) {
+    Replay(const Subject& subject, const Trace& trace, std::optional<Fairness> fairness, logic::Formulas& formulas,
+           const Budget& budget)
+        : subject_(subject), network_(subject.network), trace_(trace), fairness_(fairness), formulas_(formulas),
+          budget_(budget), design_(subject.design(trace.design)), truth_(network_.formulas, design_) {
         for (const Process& process : network_.processes) {
             const Start& start = *std::ranges::find_if(process.starts, std::cref(truth_), &Start::guard);
             state_.push_back(start.state);
@@ -27,6 +29,9 @@ public:
         for (const Trace::Step& step : trace.steps) {
             if (trace.loopStart == actions_.size()) {
                 atLoopStart = state_;
+            }
+            if (atLoopStart && (fairness == Fairness::Weak || fairness == Fairness::Strong)) {
+                noteChances(subject.actions.find(step.action));
             }
             take(step);
         }
@@ -45,6 +50,8 @@ public:
             ending = inconsistent(*consistency, formulas_);
         } else if (const auto* temporal = property.as<Temporal>()) {
             ending = satisfies(Monitor(*temporal));
+        } else if (fairness_) {
+            ending = misses(*property.as<Progress>());
         }
         const Formula possible = formulas_.all(needs_);
         const logic::Evaluation truth(formulas_, design_);
@@ -102,6 +109,79 @@ private:
         return formulas_.all(each);
     }
 
+    void noteChances(ActionId taken) {
+        movers_.insert(subject_.participants[taken].begin(), subject_.participants[taken].end());
+        std::vector<Formula> urgent;
+        std::ranges::transform(subject_.urgent, std::back_inserter(urgent),
+                               [&](ActionId action) { return allOffer(action); });
+        const Formula isCalm = !formulas_.any(urgent);
+        for (ProcessId id = 0; id < state_.size() && !inError_; ++id) {
+            std::vector<Formula> enabled;
+            for (const Transition& t : network_.processes[id].leaving(state_[id])) {
+                const Formula offered = allOffer(t.action);
+                enabled.push_back(network_.actions[t.action].urgent ? offered : formulas_.both(offered, isCalm));
+            }
+            chances_[id].push_back(formulas_.any(enabled));
+        }
+    }
+
+    Formula isFairToThreads() {
+        std::vector<Formula> starved;
+        for (const auto& [id, chances] : chances_) {
+            if (network_.processes[id].role == Role::Thread && !movers_.contains(id)) {
+                starved.push_back(fairness_ == Fairness::Weak ? formulas_.all(chances) : formulas_.any(chances));
+            }
+        }
+        return !formulas_.any(starved);
+    }
+
+    Formula misses(const Progress& progress) {
+        const TraceEnd end{subject_, truth_, state_};
+        std::vector<bool> mayHappen(network_.actions.size());
+        std::vector<bool> mayFinish(state_.size());
+        Formula future = logic::always;
+        if (trace_.loopStart) {
+            const TerminalSet set(end, {}, {}, formulas_, budget_);
+            future = set.holdsIn;
+            for (const auto& [action, fluents] : set.positions) {
+                mayHappen[action] = true;
+            }
+        } else if (!inError_) {
+            const FrozenPart frozen(end, formulas_, budget_);
+            future = frozen.holdsIn;
+            (mayHappen = frozen.isRefused).flip();
+            (mayFinish = frozen.isFrozen).flip();
+        }
+        const auto any = [&](const std::vector<ActionId>& actions) {
+            return std::ranges::any_of(actions, [&](ActionId action) { return mayHappen[action]; });
+        };
+        std::vector<Formula> missed;
+        for (const Progress::Goal& goal : progress.goals) {
+            const std::optional<ProcessId> id = inError_ ? std::nullopt : goal.unlessFinished;
+            if (!any(goal.actions) && (!goal.onlyIf || (trace_.loopStart && any(*goal.onlyIf))) &&
+                !(id && mayFinish[*id])) {
+                missed.push_back(id ? !network_.processes[*id].states[state_[*id]].finished : logic::always);
+            }
+        }
+        const Formula missesOne = formulas_.any(missed);
+        return formulas_.both(future, missesOne);
+    }
+
+    /// That frozen processes refuse all that the formula sees, which to the formula is a stop.
+    Formula isFrozenFor(const Monitor& monitor) {
+        if (inError_ || monitor.isSafety()) {
+            return logic::never;
+        }
+        const FrozenPart frozen({subject_, truth_, state_}, formulas_, budget_);
+        const auto areRefused = [&](const std::vector<ActionId>& actions) {
+            return std::ranges::all_of(actions, [&](ActionId action) { return frozen.isRefused[action]; });
+        };
+        const bool seesNothing = std::ranges::all_of(monitor.nodes, areRefused, &Monitor::Node::actions) &&
+                                 std::ranges::all_of(monitor.fluents, areRefused, &Fluent::initiating) &&
+                                 std::ranges::all_of(monitor.fluents, areRefused, &Fluent::terminating);
+        return seesNothing ? frozen.holdsIn : logic::never;
+    }
+
     Formula stopped() {
         std::vector<Formula> moves;
         for (ActionId action = 0; !inError_ && action < network_.actions.size(); ++action) {
@@ -145,7 +225,21 @@ private:
             }
         };
         std::vector<Formula> conditions;
-        if (trace_.loopStart) {
+        if (trace_.loopStart && fairness_ == Fairness::Choice && !monitor.isSafety()) {
+            // The trace has some probability, and what follows it is almost sure.
+            const logic::Evaluation truth(formulas_, design_);
+            std::vector<bool> values;
+            for (const Formula fluent : fluents.back()) {
+                values.push_back(truth(fluent));
+                conditions.push_back(truth(fluent) ? fluent : !fluent);
+            }
+            const TerminalSet set({subject_, truth_, state_}, monitor.fluents, values, formulas_, budget_);
+            conditions.push_back(set.holdsIn);
+            later = almostSureIn(set, monitor, formulas_, budget_);
+        } else if (trace_.loopStart) {
+            if (!monitor.isSafety() && !chances_.empty()) {
+                conditions.push_back(isFairToThreads());
+            }
             // Each round of the loop settles one more node at its start, from the inside out.
             for (const std::uint32_t node : monitor.owable) {
                 later[node] = Formula::constant(monitor.nodes[node].op == Monitor::Op::Release);
@@ -156,7 +250,8 @@ private:
             }
         } else {
             // Unless the run has stopped, nothing is known of its future.
-            const Formula idles = stopped();
+            const Formula hasStopped = stopped();
+            const Formula idles = formulas_.either(hasStopped, isFrozenFor(monitor));
             std::ranges::transform(later, later.begin(), [&](Formula value) { return formulas_.both(idles, value); });
         }
         readBackTo(0);
@@ -167,6 +262,10 @@ private:
     const Subject& subject_;
     const Network& network_;
     const Trace& trace_;
+    std::optional<Fairness> fairness_;
+    /// For each process, whether it can move in each state of the loop, and whether it does.
+    std::map<ProcessId, std::vector<Formula>> chances_;
+    std::set<ProcessId> movers_;
     logic::Formulas& formulas_;
     const Budget& budget_;
     logic::Valuation design_;
@@ -185,9 +284,9 @@ Formula offers(const Process& process, StateId state, ActionId action, logic::Fo
     return formulas.any(guards);
 }
 
-Formula replay(const Subject& subject, const Property& property, const Trace& trace, logic::Formulas& formulas,
-               const Budget& budget) {
-    return Replay(subject, trace, formulas, budget).violates(property);
+Formula replay(const Subject& subject, const Property& property, const Trace& trace, std::optional<Fairness> fairness,
+               logic::Formulas& formulas, const Budget& budget) {
+    return Replay(subject, trace, fairness, formulas, budget).violates(property);
 }
 
 } // namespace partialmodel::proof

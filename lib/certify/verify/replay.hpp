@@ -8,9 +8,9 @@ namespace partialmodel::proof {
 /// Follows a trace, and returns the designs in which it violates the property, as a formula in `formulas`, which must
 /// extend the model's with no more variables. Throws `Refusal` unless the trace's own design is among them.
 ///
-/// For progress, it only has to be a run. Whether a loop is fair is not examined.
+/// Without a `fairness`, for a verdict that is not confirmed, nothing is asked of what follows a trace of liveness.
 logic::Formula replay(const Subject& subject, const model::Property& property, const Trace& trace,
-                      logic::Formulas& formulas, const Budget& budget);
+                      std::optional<Fairness> fairness, logic::Formulas& formulas, const Budget& budget);
 
 /// The designs in which a process in this state has a transition on the action.
 logic::Formula offers(const model::Process& process, model::StateId state, model::ActionId action,

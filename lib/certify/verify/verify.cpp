@@ -50,7 +50,7 @@ Evidence confirm(const Subject& subject, const Claim& claim, std::size_t index, 
     for (const Obligation& obligation : obligations) {
         discharge(obligation, budget);
     }
-    return summarise(claim, files);
+    return summarise(subject, claim, files);
 }
 
 /// Version 0.1.0 wrote the guards of long paths in another form, so its certificates may need the model read that way.

@@ -11,6 +11,7 @@ BoundedSearch::BoundedSearch(const Context& context)
 
 std::optional<Trace> BoundedSearch::find(DesignSet designs, std::size_t depth, bool withLoops) {
     context_.space.budget().report([&] { return fmt::format("unrolling to depth {}", depth); });
+    isWhole_ = false;
     if (!assumptions_.contains(designs)) {
         assumptions_[designs] = encode::encodeDesigns(context_.space, designs, unrolling_.decisions(), *solver_);
     }
@@ -22,7 +23,9 @@ std::optional<Trace> BoundedSearch::find(DesignSet designs, std::size_t depth, b
         }
     }
     const logic::Formula goal = withLoops ? circuit_.bad() : circuit_.badEnd;
-    if (!solver_->solve({assumptions_[designs], unrolling_.frame(depth).implying(goal)})) {
+    const logic::Literal endsBadly = unrolling_.frame(depth).implying(goal);
+    isWhole_ = true;
+    if (!solver_->solve({assumptions_[designs], endsBadly})) {
         return std::nullopt;
     }
     return unrolling_.trace(*solver_, goal);
@@ -46,7 +49,7 @@ public:
     explicit Bmc(const Context& context) : context_(context) {}
 
     Answer ask(DesignSet designs) override {
-        Answer answer = searchFairly(context_.task, [&](bool withLoops) { return deepen(designs, withLoops); });
+        Answer answer = searchFairly(context_, [&](bool withLoops) { return deepen(designs, withLoops); });
         answer.engine = "bmc";
         return answer;
     }

@@ -16,6 +16,8 @@ public:
     std::optional<std::int64_t> lastDepth() const;
     /// The depth to try after this one. The first steps are single, which keeps short counterexamples shortest.
     std::size_t deeper(std::size_t depth) const;
+    /// False if it was interrupted while it added clauses, which leaves it unusable.
+    bool isWhole() const { return isWhole_; }
     Statistics statistics() const { return sizeOf(*solver_, unrolling_.depth()); }
 
 private:
@@ -25,6 +27,7 @@ private:
     std::unique_ptr<logic::Solver> solver_;
     encode::Unrolling unrolling_;
     std::unordered_map<DesignSet, logic::Literal> assumptions_;
+    bool isWhole_ = true;
 };
 
 } // namespace partialmodel::engine

@@ -14,9 +14,9 @@ using logic::noDesigns;
 /// One exploration, and the answers that it gives about any of its designs.
 class Search {
 public:
-    Search(const Context& context, DesignSet designs, const SearchStyle& style)
+    Search(const Context& context, DesignSet designs, const SearchStyle& style, const model::Run* prefix = nullptr)
         : context_(context), task_(context.task), space_(context.space), style_(style), covered_(designs),
-          exploration_(context, designs, style.anyOrder) {}
+          exploration_(context, designs, style.anyOrder, prefix) {}
 
     bool covers(DesignSet designs) { return space_.includes(covered_, designs); }
     void narrow(DesignSet designs) {
@@ -77,8 +77,7 @@ private:
 
     Answer examineLoops(DesignSet designs) {
         if (!loops_) {
-            loops_ =
-                exploration_.product().hasLoops() ? findBadLoops(task_, exploration_, space_) : std::vector<BadLoop>();
+            loops_ = task_.isLiveness() ? findBadLoops(task_, exploration_, space_) : std::vector<BadLoop>();
         }
         const std::optional<unsigned> bound = task_.options().bound;
         const bool lengthCounts = bound && task_.progress() == nullptr;
@@ -104,7 +103,7 @@ private:
             attachInvariant(proof, task_, [&] { return reachedStates(context_, exploration_); });
             return proof;
         }
-        if (lengthCounts && exploration_.product().hasLoops()) {
+        if (lengthCounts && task_.isLiveness()) {
             return Answer::unknown("the violation that the search found is longer than the bound, and a shorter loop "
                                    "may exist; leave out --bound");
         }
@@ -169,6 +168,26 @@ private:
 };
 
 } // namespace
+
+std::optional<Trace> violationAfter(const Context& context, const Trace& prefix, std::size_t states) {
+    if (context.task.options().bound) {
+        return std::nullopt;
+    }
+    const DesignSet design = context.space.only(prefix.design);
+    const SearchStyle style;
+    const std::optional<Answer> answer = Search(context, design, style, &prefix.run).proceed(design, states);
+    if (!answer || answer->kind != Answer::Kind::Violated) {
+        return std::nullopt;
+    }
+    Trace trace{prefix.design, prefix.run};
+    for (std::size_t step = 0; step < answer->trace.run.size(); ++step) {
+        trace.run.append(answer->trace.run[step]);
+    }
+    if (answer->trace.loopStart) {
+        trace.loopStart = prefix.run.size() + *answer->trace.loopStart;
+    }
+    return trace;
+}
 
 std::unique_ptr<Engine> makeExplicit(const Context& context, SearchStyle style) {
     return std::make_unique<Explicit>(context, std::move(style));

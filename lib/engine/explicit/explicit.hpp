@@ -16,6 +16,10 @@ struct SearchStyle {
 
 std::unique_ptr<Engine> makeExplicit(const Context& context, SearchStyle style);
 
+/// A violation that begins with a run, if a search of so many states from the run's end finds one. It makes a fair
+/// violation of a loop that a walk or a SAT engine has found.
+std::optional<Trace> violationAfter(const Context& context, const Trace& prefix, std::size_t states);
+
 /// Searches for a while, and then goes on in a network whose processes are merged in groups, where that is smaller.
 std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style);
 

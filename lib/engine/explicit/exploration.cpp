@@ -1,4 +1,6 @@
 #include "engine/explicit/exploration.hpp"
+#include <set>
+#include <utility>
 
 namespace partialmodel::engine {
 
@@ -6,17 +8,48 @@ using logic::allDesigns;
 using logic::noDesigns;
 using Kind = Product::Step::Kind;
 
-Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrder)
+Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrder, const model::Run* prefix)
     : task_(context.task), space_(context.space), scope_(space_, designs), single_(scope_.isSingleDesign()),
       product_(task_, scope_),
       search_(space_, product_.words(),
               single_ ? model::StateSearch::Mode::OneDesign : model::StateSearch::Mode::ByDepth),
       open_(toInner(designs)) {
-    if (anyOrder && (task_.isDeadlock() || task_.isSafety()) && !task_.network().hasPriority() &&
+    const bool isAboutStates = task_.isInvariant() && !task_.violation()->uses(ltl::Op::Actions);
+    if (anyOrder && (task_.isDeadlock() || task_.isSafety() || isAboutStates) && !task_.network().hasPriority() &&
         !task_.options().bound) {
         persistentSets_.emplace(task_.network(), product_.interpreter(), scope_, context.tuning().persistentSets);
     }
-    product_.forEachStart(open_, [&](const Word* state, DesignSet starting) { search_.arrive(state, starting); });
+    if (prefix != nullptr) {
+        startAfter(*prefix);
+    } else {
+        product_.forEachStart(open_, [&](const Word* state, DesignSet starting) { search_.arrive(state, starting); });
+    }
+}
+
+/// The network follows the run, and the automaton goes every way that it can.
+void Exploration::startAfter(const model::Run& prefix) {
+    using State = std::vector<Word>;
+    const std::size_t words = product_.words();
+    std::set<State> states;
+    product_.forEachStart(open_, [&](const Word* state, DesignSet) { states.emplace(state, state + words); });
+    for (std::size_t index = 0; index < prefix.size() && !states.empty(); ++index) {
+        State wanted(states.begin()->data(), states.begin()->data() + product_.interpreter().words());
+        for (const model::Move& move : prefix[index].moves) {
+            product_.interpreter().perform(wanted.data(), move);
+        }
+        for (const State& state : std::exchange(states, {})) {
+            const std::span<const Product::Step> steps = product_.expand(state.data(), open_);
+            for (std::size_t step = 0; step < steps.size(); ++step) {
+                if (steps[step].kind == Kind::Inner && steps[step].action == prefix[index].action &&
+                    std::equal(wanted.begin(), wanted.end(), product_.target(step))) {
+                    states.emplace(product_.target(step), product_.target(step) + words);
+                }
+            }
+        }
+    }
+    for (const State& state : states) {
+        search_.arrive(state.data(), open_);
+    }
 }
 
 DesignSet Exploration::toInner(DesignSet designs) const {
@@ -59,7 +92,7 @@ void Exploration::expand(const Arrival& arrival) {
         store().prefetch(hashes_.emplace_back(store().hash(product_.target(hashes_.size()))));
     }
     // A loop that is entered within the bound may lead far past it.
-    const bool atBound = task_.options().bound == search_.depth() && !product_.hasLoops();
+    const bool atBound = task_.options().bound == search_.depth() && !task_.isLiveness();
     if (!persistentSets_ || !followFew(state, steps, designs)) {
         for (std::size_t index = 0; index < steps.size(); ++index) {
             if (steps[index].kind != Kind::Inner) {
@@ -74,16 +107,23 @@ void Exploration::expand(const Arrival& arrival) {
     }
 }
 
-/// Follows a persistent set, and says whether that was enough. It is if each design gets a step from it; for safety,
-/// a step to a new state, so that no cycle puts the other steps off for ever.
+/// Follows a persistent set, and says whether that was enough. It is if each design gets a step from it; for all but
+/// deadlock, a step to a new state, so that no cycle puts the other steps off for ever. A formula must see none of it.
 bool Exploration::followFew(const Word* state, std::span<const Product::Step> steps, DesignSet designs) {
-    if (!persistentSets_->choose(state, steps, chosen_)) {
+    // A formula's first position follows whichever action comes first.
+    const ltl::Violation* formula = task_.violation();
+    if ((formula != nullptr && search_.depth() == 0) || !persistentSets_->choose(state, steps, chosen_)) {
         return false;
+    }
+    for (std::size_t index = 0; formula != nullptr && index < steps.size(); ++index) {
+        if (chosen_[index] && formula->sees[steps[index].action]) {
+            return false;
+        }
     }
     for (std::size_t index = 0; index < steps.size(); ++index) {
         if (chosen_[index] && steps[index].kind == Kind::Inner) {
             const DesignSet added = follow(index, steps[index].designs);
-            designs = space_.minus(designs, task_.isSafety() ? added : steps[index].designs);
+            designs = space_.minus(designs, task_.isDeadlock() ? steps[index].designs : added);
         }
     }
     skippedSteps_ = skippedSteps_ || designs == noDesigns;

@@ -18,8 +18,9 @@ public:
         bool takesStep;
     };
 
-    /// With `anyOrder`, independent steps are not tried in every order, and runs are no longer shortest.
-    Exploration(const Context& context, DesignSet designs, bool anyOrder);
+    /// With `anyOrder`, independent steps are not tried in every order, and runs are no longer shortest. With a
+    /// `prefix`, a run of the one design, the search starts where that ends.
+    Exploration(const Context& context, DesignSet designs, bool anyOrder, const model::Run* prefix = nullptr);
 
     /// Explores the next arrival.
     void advance();
@@ -53,6 +54,7 @@ public:
     model::Run runOf(const Failure& failure, DesignSet design);
 
 private:
+    void startAfter(const model::Run& prefix);
     void expand(const Arrival& arrival);
     /// Follows a step of the last expansion, and returns the designs for which its target is new.
     DesignSet follow(std::size_t step, DesignSet designs) {

@@ -1,3 +1,4 @@
+#include "engine/explicit/loop_conditions.hpp"
 #include "engine/explicit/loops.hpp"
 
 namespace partialmodel::engine {
@@ -59,9 +60,22 @@ private:
 
 Trace traceLoop(const Task& task, Exploration& search, logic::DesignSpace& space, const BadLoop& loop,
                 DesignSet design) {
+    if (LoopConditions::applyTo(task)) {
+        const auto [state, round] = findFairLoop(task, search, space, design);
+        const auto entry =
+            std::ranges::find_if(search.arrivals(), [&, home = state](const Exploration::Arrival& arrival) {
+                return arrival.state == home && space.includes(arrival.designs, design);
+            });
+        Trace trace{.run = search.runTo(static_cast<std::uint32_t>(entry - search.arrivals().begin()), design)};
+        trace.loopStart = trace.run.size();
+        for (std::size_t step = 0; step < round.size(); ++step) {
+            trace.run.append(round[step]);
+        }
+        return trace;
+    }
     // A terminal component is all that its states reach, and the loop can start wherever it is first entered.
     std::optional<RoundTrip> component;
-    if (task.progress() != nullptr || task.dependsOnFairness()) {
+    if (task.fairness() == Fairness::Choice) {
         component.emplace(search, design, loop.state, [](const Step& /*step*/) { return false; });
     }
     const auto entry = std::ranges::find_if(search.arrivals(), [&](const Exploration::Arrival& arrival) {

@@ -17,6 +17,10 @@ struct BadLoop {
 /// Examines the strongly connected components of a finished search, in all of its open designs.
 std::vector<BadLoop> findBadLoops(const Task& task, Exploration& search, logic::DesignSpace& space);
 
+/// For a task with `LoopConditions`: a loop of one design that meets them, from a state of the search.
+std::pair<std::uint32_t, model::Run> findFairLoop(const Task& task, Exploration& search, logic::DesignSpace& space,
+                                                  DesignSet design);
+
 /// A run of one design to the loop's component, and round it. Sets all of the trace but its design.
 Trace traceLoop(const Task& task, Exploration& search, logic::DesignSpace& space, const BadLoop& loop,
                 DesignSet design);

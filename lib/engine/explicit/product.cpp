@@ -7,9 +7,10 @@ using ltl::Automaton;
 using Kind = Product::Step::Kind;
 
 Product::Product(const Task& task, logic::Scope& scope)
-    : task_(task), space_(scope.space()), interpreter_(task.network(), scope) {
+    : task_(task), space_(scope.space()), interpreter_(task.network(), scope),
+      underFairChoice_(task.fairness() == Fairness::Choice) {
     if (task.violation() != nullptr) {
-        automaton_.emplace(*task.violation(), scope, task.dependsOnFairness());
+        automaton_.emplace(*task.violation(), scope, underFairChoice_);
     }
     const auto isUnconditional = [](const model::Progress::Goal& goal) { return !goal.onlyIf; };
     if (task.isSafety() ||
@@ -31,7 +32,9 @@ std::span<const Product::Step> Product::expand(const Word* state, DesignSet desi
     targets_.clear();
     DesignSet stopped = designs;
     std::uint32_t index = 0;
-    for (const model::Interpreter::Successor& successor : interpreter_.expand(state, designs)) {
+    unseenLetter_.reset();
+    successors_ = interpreter_.expand(state, designs);
+    for (const model::Interpreter::Successor& successor : successors_) {
         stopped = stopped == noDesigns ? stopped : space_.minus(stopped, successor.designs);
         if (automaton_) {
             addFormulaSteps(state, successor, index);
@@ -72,11 +75,16 @@ Automaton::LetterId Product::letterAt(const Word* state, std::optional<model::Ac
 void Product::addFormulaSteps(const Word* state, const model::Interpreter::Successor& successor, std::uint32_t index) {
     const Word* after = interpreter_.target(index);
     const auto from = static_cast<Automaton::State>(state[interpreter_.words()]);
-    const bool counts = automaton_->isDeterministic(from) == task_.dependsOnFairness();
-    for (const Automaton::Edge& edge : automaton_->step(from, letterAt(after, successor.action))) {
+    const bool counts = automaton_->isDeterministic(from) == underFairChoice_ || automaton_->isSatisfied(from);
+    const bool isSeen = task_.violation()->sees[successor.action];
+    if (!isSeen && !unseenLetter_) {
+        unseenLetter_ = letterAt(state, std::nullopt);
+    }
+    const Automaton::LetterId letter = isSeen ? letterAt(after, successor.action) : *unseenLetter_;
+    for (const Automaton::Edge& edge : automaton_->step(from, letter)) {
         const auto add = [&](Kind kind, DesignSet designs) {
             if (designs != noDesigns) {
-                steps_.push_back({kind, counts && edge.accepting, successor.action, designs, index});
+                steps_.push_back({kind, counts && edge.accepting, successor.action, designs, index, letter});
                 targets_.insert(targets_.end(), after, after + interpreter_.words());
                 targets_.push_back(edge.to);
             }
@@ -86,7 +94,7 @@ void Product::addFormulaSteps(const Word* state, const model::Interpreter::Succe
             add(Kind::Violating,
                 space_.both(designs, automaton_->acceptsIdling(edge.to, letterAt(after, std::nullopt))));
             add(Kind::Leaving, designs);
-        } else if (automaton_->isSatisfied(edge.to)) {
+        } else if (automaton_->isSatisfied(edge.to) && task_.violation()->premises.empty()) {
             add(Kind::Violating, designs);
         } else {
             add(edge.to == Automaton::rejecting ? Kind::Leaving : Kind::Inner, designs);

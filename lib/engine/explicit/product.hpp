@@ -26,6 +26,8 @@ public:
         DesignSet designs;
         /// Its index among the network's successors.
         std::uint32_t successor;
+        /// For a formula, the position that it leads to.
+        ltl::Automaton::LetterId letter = 0;
     };
 
     Product(const Task& task, logic::Scope& scope);
@@ -36,8 +38,9 @@ public:
     std::span<const ltl::NodeId> obligations(const Word* state) const {
         return automaton_ ? automaton_->obligations(state[interpreter_.words()]) : std::span<const ltl::NodeId>();
     }
-    /// Whether a violation can be a loop.
-    bool hasLoops() const { return task_.progress() != nullptr || (automaton_ && task_.violation()->needsLoops()); }
+    const ltl::Automaton& automaton() const { return *automaton_; }
+    /// The actions of the last expansion, whether or not the automaton can follow them.
+    std::span<const model::Interpreter::Successor> successors() const { return successors_; }
 
     void forEachStart(DesignSet designs, const std::function<void(const Word*, DesignSet)>& visit) const;
     /// The result, and what the next three functions say of it, last until the next call.
@@ -59,7 +62,11 @@ private:
     model::Interpreter interpreter_;
     std::optional<ltl::Automaton> automaton_;
     Step::Kind errorKind_ = Step::Kind::Leaving;
+    bool underFairChoice_;
     ltl::Letter letter_;
+    /// After all the actions of the state in hand that the formula does not see.
+    std::optional<ltl::Automaton::LetterId> unseenLetter_;
+    std::span<const model::Interpreter::Successor> successors_;
     std::vector<Step> steps_;
     std::vector<Word> targets_;
     DesignSet badStop_ = logic::noDesigns;

@@ -8,7 +8,7 @@ public:
     explicit Ic3(const Context& context) : context_(context) {}
 
     Answer ask(DesignSet designs) override {
-        Answer answer = searchFairly(context_.task, [&](bool withLoops) {
+        Answer answer = searchFairly(context_, [&](bool withLoops) {
             if (!circuit_) {
                 logic::Scope universe(context_.space, context_.universe);
                 circuit_ = std::make_unique<encode::Circuit>(context_.task, universe);

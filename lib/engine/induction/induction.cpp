@@ -115,27 +115,33 @@ class Induction final : public Engine {
 public:
     explicit Induction(const Context& context)
         : context_(context), tuning_(context.tuning().induction),
-          invariants_(context.task.violation() == nullptr ? makeAllInvariants(context) : nullptr) {}
+          invariants_(context.task.violation() == nullptr || context.task.isLiveness() ? makeAllInvariants(context)
+                                                                                       : nullptr) {}
 
     Answer ask(DesignSet designs) override {
-        Answer answer = invariants_ ? invariants_->ask(designs) : Answer();
+        // After an interruption the same question comes again.
+        Answer answer = invariants_ && designs != beyondInvariants_
+                            ? invariants_->ask(designs)
+                            : Answer::unknown("the network's invariants do not settle it");
+        beyondInvariants_ = answer.settled() ? logic::noDesigns : designs;
         if (!answer.settled() && context_.task.progress() == nullptr) {
-            answer = searchFairly(context_.task, [&](bool withLoops) { return induct(designs, withLoops); });
+            answer = searchFairly(context_, [&](bool withLoops) { return induct(designs, withLoops); });
         }
         return answer;
     }
 
 private:
     Answer induct(DesignSet designs, bool withLoops) {
-        // An interrupted unrolling may be half built, so it is kept only after a normal return.
-        std::unique_ptr<BoundedSearch> base = base_ ? std::move(base_) : std::make_unique<BoundedSearch>(context_);
+        if (!base_ || !base_->isWhole()) {
+            base_ = std::make_unique<BoundedSearch>(context_);
+        }
         InductiveStep step(context_, designs, withLoops);
-        Answer answer = alternate(*base, step, designs, withLoops);
+        Answer answer = alternate(*base_, step, designs, withLoops);
         answer.engine = "induction";
         attachInvariant(answer, context_.task, [&] { return step.invariant(); });
-        answer.statistics = base->statistics();
+        answer.statistics = base_->statistics();
         absorb(answer.statistics, step.statistics());
-        base_ = std::move(base);
+
         return answer.settled() ? answer : makeIc3(context_)->ask(designs);
     }
 
@@ -188,8 +194,9 @@ private:
 
     Context context_;
     Tuning::Induction tuning_;
-    /// The invariants do not follow formulas.
+    /// Null for a safety formula, whose step has the invariants anyway.
     std::unique_ptr<Engine> invariants_;
+    DesignSet beyondInvariants_ = logic::noDesigns;
     std::unique_ptr<BoundedSearch> base_;
 };
 

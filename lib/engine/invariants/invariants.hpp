@@ -55,8 +55,4 @@ private:
     logic::Formula formula_;
 };
 
-/// That the state lies in a terminal set, without ERROR, that misses a goal. It overestimates, by new bits that guess
-/// the set's actions and local states. So where it contradicts the invariants, there is no such set.
-logic::Formula mayStarve(const Context& context, const LiveParts& live, encode::StateCircuit& circuit);
-
 } // namespace partialmodel::engine

@@ -178,16 +178,17 @@ void addDifferences(std::vector<Sparse>& basis, const Tuning::Invariants& tuning
     }
 }
 
-} // namespace
-
-std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live, const Tuning::Invariants& tuning,
-                                                  const Budget& budget) {
+/// The sums over some processes. An action in which all of these take part may be a reset: wherever they were, their
+/// weights add up to 0 after it.
+std::vector<LinearInvariant> sumsOver(std::span<const ProcessId> processes, const std::vector<bool>& isReset,
+                                      const LiveParts& live, const Tuning::Invariants& tuning, const Budget& budget) {
     constexpr std::uint32_t weightless = ~std::uint32_t{0};
     std::vector<LinearInvariant::Term> unknowns;
-    std::vector<std::vector<std::uint32_t>> unknownOf;
-    for (ProcessId id = 0; id < live.processes().size(); ++id) {
+    std::vector<std::vector<std::uint32_t>> unknownOf(live.processes().size());
+    for (const ProcessId id : processes) {
         const LiveProcess& process = live.processes()[id];
-        std::vector<std::uint32_t>& own = unknownOf.emplace_back(process.reachedIn.size(), weightless);
+        std::vector<std::uint32_t>& own = unknownOf[id];
+        own.resize(process.reachedIn.size(), weightless);
         for (StateId state = 0; state < own.size(); ++state) {
             if (process.isLive(state) && std::ranges::count(process.starts, state) == 0) {
                 own[state] = static_cast<std::uint32_t>(unknowns.size());
@@ -202,10 +203,11 @@ std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live, const T
     std::vector<Sparse> ofAction(live.network().actions.size());
     std::vector<std::pair<ProcessId, const Transition*>> firstOn(ofAction.size());
     Sparse equation;
-    for (ProcessId id = 0; id < live.processes().size(); ++id) {
+    for (const ProcessId id : processes) {
         const auto addChange = [&](Sparse& terms, const Transition& t, std::int64_t sign) {
-            for (const auto& [state, factor] : {std::pair(t.to, sign), std::pair(t.from, -sign)}) {
-                if (unknownOf[id][state] != weightless) {
+            for (const auto& [state, factor] :
+                 {std::pair(t.to, sign), std::pair(t.from, isReset[t.action] ? 0 : -sign)}) {
+                if (unknownOf[id][state] != weightless && factor != 0) {
                     terms.emplace_back(unknownOf[id][state], factor);
                 }
             }
@@ -238,6 +240,52 @@ std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live, const T
         }
     }
     return invariants;
+}
+
+/// Whether the action sends each participant to one location, and some of them from several.
+bool gathers(ActionId action, const LiveParts& live, const Budget& budget) {
+    bool hasSeveralSources = false;
+    for (const ProcessId id : live.participants(action)) {
+        const Transition* first = nullptr;
+        budget.tick(live.processes()[id].transitions.size());
+        for (const Transition* t : live.processes()[id].transitions) {
+            if (t->action == action && first != nullptr && t->to != first->to) {
+                return false;
+            }
+            hasSeveralSources = hasSeveralSources || (t->action == action && first != nullptr);
+            first = t->action == action ? t : first;
+        }
+    }
+    return hasSeveralSources;
+}
+
+} // namespace
+
+std::vector<LinearInvariant> findLinearInvariants(const LiveParts& live, const Tuning::Invariants& tuning,
+                                                  const Budget& budget) {
+    std::vector<ProcessId> everyone(live.processes().size());
+    std::iota(everyone.begin(), everyone.end(), 0);
+    std::vector<bool> isReset(live.network().actions.size());
+    std::vector<LinearInvariant> sums = sumsOver(everyone, isReset, live, tuning, budget);
+
+    // A counter of votes is equal to their number, though the action that ends a round changes both by any amount.
+    std::vector<ActionId> wide;
+    for (ActionId action = 0; action < isReset.size(); ++action) {
+        if (live.participants(action).size() >= tuning.fewestInReset) {
+            wide.push_back(action);
+        }
+    }
+    std::ranges::stable_sort(wide, std::greater(), [&](ActionId action) { return live.participants(action).size(); });
+    wide.resize(std::min(wide.size(), tuning.mostResets));
+    std::erase_if(wide, [&](ActionId action) { return !gathers(action, live, budget); });
+    if (!wide.empty()) {
+        const std::vector<ProcessId>& gathered = live.participants(wide[0]);
+        for (const ActionId action : wide) {
+            isReset[action] = live.participants(action) == gathered;
+        }
+        std::ranges::copy(sumsOver(gathered, isReset, live, tuning, budget), std::back_inserter(sums));
+    }
+    return sums;
 }
 
 } // namespace partialmodel::engine

@@ -1,65 +1,82 @@
 #include "engine/invariants/prover.hpp"
+#include "logic/substitute.hpp"
+#include "model/pending_fluents.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace partialmodel::engine {
 namespace {
 
 logic::Workload workloadOf(const Context& context) {
     const Task& task = context.task;
-    const bool isChain = task.progress() == nullptr &&
-                         task.network().processes.size() >= context.tuning().invariants.processesForProbing;
+    const bool isChain =
+        !task.isLiveness() && task.network().processes.size() >= context.tuning().invariants.processesForProbing;
     return isChain ? logic::Workload::Structural : logic::Workload::FewHardCalls;
 }
 
 } // namespace
 
-InvariantProver::InvariantProver(const Context& context, DesignSet designs, RandomWalk& walks)
-    : context_(context), task_(context.task), walks_(walks), scope_(context.space, designs), circuit_(task_, scope_),
-      invariants_(context, circuit_, scope_),
-      solver_(makeSolver(task_.options().solver, workloadOf(context), context.space.budget())),
-      decisions_(*solver_, task_.network().formulas.domains()), frame_(circuit_.formulas, *solver_, decisions_) {
-    solver_->add({encode::encodeDesigns(context.space, designs, decisions_, *solver_)});
-    frame_.require(circuit_.wellFormed());
-    if (task_.progress() != nullptr) {
-        goals_.emplace_back([this] { return mayStarve(context_, invariants_.live(), circuit_); });
+InvariantProver::InvariantProver(const Context& context, DesignSet designs, RandomWalk* walks)
+    : rewritten_(withPendingFluents(context.task.property())),
+      rewrittenTask_(rewritten_
+                         ? std::optional<Task>({context.task.plainNetwork(), *rewritten_, context.task.options()})
+                         : std::nullopt),
+      context_(context.with(rewrittenTask_ ? *rewrittenTask_ : context.task)), task_(context_.task), walks_(walks),
+      candidates_(context_, designs, workloadOf(context_)) {
+    if (context.task.isLiveness()) {
+        goals_.emplace_back([this] { return violatesLiveness(); });
     }
     if (!task_.isDeadlock()) {
-        goals_.emplace_back([this] { return circuit_.canFail(); });
+        goals_.emplace_back([this] { return candidates_.circuit().canFail(); });
     }
     // A deadlock is the easiest failure of progress to walk to.
-    if (!task_.isSafety()) {
-        goals_.emplace_back([this] { return circuit_.deadlocked(); });
+    if (task_.isDeadlock() || task_.progress() != nullptr) {
+        goals_.emplace_back([this] { return candidates_.circuit().deadlocked(); });
     }
 }
 
-Answer InvariantProver::attempt(bool walk) {
-    for (; factsRequired_ < invariants_.facts().size(); ++factsRequired_) {
-        frame_.require(invariants_.facts()[factsRequired_]);
+logic::Formula InvariantProver::violatesLiveness() {
+    encode::StateCircuit& circuit = candidates_.circuit();
+    const Events events(circuit);
+    if ((ranking_ = findRanking(context_, candidates_, events))) {
+        return logic::never;
     }
+    return circuit.formulas.both(events.violated(),
+                                 inRecurrentSet(context_, candidates_.invariants().live(), events, circuit));
+}
+
+Answer InvariantProver::attempt(bool walk) {
+
     Answer answer{Answer::Kind::Proved};
     for (; !goals_.empty(); goals_.pop_back(), goal_.reset()) {
         if (!goal_) {
             // Nothing is asked after the last goal, so it can be a fact, which the solver makes more of.
-            goal_ = goals_.size() == 1 ? logic::trueLiteral : solver_->newVariable();
-            frame_.require(goals_.back()(), *goal_);
+            const logic::Formula bad = goals_.back()();
+            goal_ = goals_.size() == 1 ? logic::trueLiteral : candidates_.newGoal(logic::always);
+            candidates_.require(bad, *goal_);
         }
-        if (solver_->solve({*goal_})) {
-            const logic::Valuation design = decisions_.decode([&](logic::Literal l) { return solver_->value(l); });
-            logic::Valuation values = design;
-            values.resize(circuit_.formulas.variableCount());
-            frame_.read(*solver_, values);
-            candidate_ = circuit_.decode(logic::Evaluation(circuit_.formulas, values));
-            std::optional<Trace> trace = walk ? walks_.approach(design, candidate_) : std::nullopt;
-            trace = trace || !walk ? trace : walks_.wander(design);
+        if (const std::optional<Candidate> candidate = candidates_.find(*goal_)) {
+            candidate_ = candidate->state;
+            walk = walk && walks_ != nullptr;
+            std::optional<Trace> trace = walk ? walks_->approach(candidate->design, candidate_) : std::nullopt;
+            trace = trace || !walk ? trace : walks_->wander(candidate->design);
             answer =
                 trace ? foundByWalk(std::move(*trace)) : Answer::unknown("the network's invariants do not settle it");
             break;
         }
     }
     answer.engine = answer.engine.empty() ? "induction" : answer.engine;
-    attachInvariant(answer, task_, [&] { return invariants_.asEvidence(); });
-    answer.statistics = sizeOf(*solver_, answer.trace.run.size());
+    attachInvariant(
+        answer, task_,
+        [&] {
+            auto invariant = std::make_shared<InductiveInvariant>(*candidates_.invariants().asEvidence(reachedStates_));
+            invariant->ranking = ranking_;
+            return invariant;
+        },
+        task_.isLiveness());
+    answer.statistics = candidates_.statistics();
+    answer.statistics.depth = answer.trace.run.size();
     return answer;
 }
 
@@ -68,15 +85,44 @@ Answer InvariantProver::tryFirst() {
 }
 
 Answer InvariantProver::tryHarder() {
-    invariants_.addPairs();
+    candidates_.addPairs();
     Answer answer = attempt(true);
-    const Tuning::Invariants& tuning = context_.tuning().invariants;
-    const std::size_t mostTraps = tuning.leastTraps + tuning.trapsPerProcess * task_.network().processes.size();
-    for (std::size_t traps = 1; !answer.settled() && traps <= mostTraps && invariants_.addTrapAgainst(candidate_);
-         ++traps) {
+    for (std::size_t traps = 1; !answer.settled() && candidates_.strengthenAgainst(candidate_); ++traps) {
         answer = attempt(std::has_single_bit(traps));
     }
     return answer;
+}
+
+bool InvariantProver::addReachedStates(DesignSet designs) {
+    // To this search the fluents are processes like the others.
+    const model::Property safety{task_.property().name, model::Safety{}};
+    const Task search(task_.network(), safety, {.keepEvidence = true});
+    const SharedInvariant reached = makeExplicit(context_.with(search))->ask(designs).invariant;
+    if (!reached) {
+        return false;
+    }
+    encode::StateCircuit& circuit = candidates_.circuit();
+    const auto meaningOf = [&](logic::Atom atom) {
+        if (atom.variable < reached->firstLocation) {
+            return circuit.formulas.within(atom.variable, atom.values);
+        }
+        std::vector<model::StateId> states(atom.values.size());
+        std::iota(states.begin(), states.end(), atom.values.low);
+        return circuit.atAny(atom.variable - reached->firstLocation, states);
+    };
+    reachedStates_ = substitute(reached->formulas, reached->holds, circuit.formulas, meaningOf, context_.budget());
+    candidates_.require(reachedStates_, logic::trueLiteral);
+    return true;
+}
+
+SharedInvariant livenessEvidence(const Context& context, DesignSet designs, bool searches) {
+
+    InvariantProver prover(context, designs, nullptr);
+    if (searches && !prover.addReachedStates(designs)) {
+        return nullptr;
+    }
+    const Answer answer = prover.tryFirst();
+    return answer.settled() ? answer.invariant : prover.tryHarder().invariant;
 }
 
 } // namespace partialmodel::engine

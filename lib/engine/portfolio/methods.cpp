@@ -3,6 +3,7 @@
 #include "engine/explicit/explicit.hpp"
 #include "engine/invariants/prover.hpp"
 #include "engine/replay.hpp"
+#include "engine/slice/slice.hpp"
 
 namespace partialmodel::engine {
 namespace {
@@ -69,25 +70,31 @@ std::unique_ptr<Engine> makeMethod(schedule::Method method, const Context& conte
         return std::make_unique<NoErrorTransition>(context.task);
     case Method::ReducedSearch:
         if (context.task.options().reduce) {
-            return makeCompositional(context, styleOf(context, true));
+            return makeSliced(context,
+                              [](const Context& part) { return makeCompositional(part, styleOf(part, true)); });
         }
         [[fallthrough]];
     case Method::FullSearch:
         return makeExplicit(context, styleOf(context, false));
     case Method::InvariantsAndWalks:
         return makeInvariantsAndWalks(context);
+    case Method::Walks:
+        return makeWalks(context);
     case Method::AllInvariants:
         return makeAllInvariants(context);
     case Method::Induction:
-        return makeInduction(context);
+        return makeSliced(context, makeInduction);
     case Method::Ic3:
-        return makeIc3(context);
+        return makeSliced(context, makeIc3);
     case Method::Bmc:
         return makeBmc(context);
     case Method::BmcForDeadlock:
         return std::make_unique<BmcForDeadlock>(context);
+    case Method::FormulaWalks:
+    case Method::SharedInvariants:
+        break;
     }
-    throw std::logic_error("the schedule has an unknown method");
+    throw std::logic_error("a method that properties share belongs to their batch");
 }
 
 std::unique_ptr<Engine> makeEngine(const Context& context) {

@@ -1,5 +1,6 @@
 // Runs the schedule in "support/tuning.hpp".
 
+#include "engine/batch.hpp"
 #include "engine/portfolio/methods.hpp"
 #include "engine/portfolio/race.hpp"
 
@@ -30,22 +31,32 @@ unsigned traitsOf(const Context& context) {
            when(task.violation() != nullptr, schedule::formula) | when(isBounded, schedule::bounded) |
            when(bits <= context.tuning().portfolio.mostBitsOfSmallNetwork, schedule::smallNetwork) |
            when(isBounded && task.steps() == Steps::Parallel, schedule::parallelBound) |
-           when(task.wantsInvariant(), schedule::wantsInvariant);
+           when(task.wantsInvariant(), schedule::wantsInvariant) | when(task.isInvariant(), schedule::invariant) |
+           when(task.violation() != nullptr && !task.isLiveness(), schedule::safetyFormula);
 }
 
 class Portfolio final : public Engine {
 public:
     explicit Portfolio(const Context& context)
         : context_(context), task_(context.task), tuning_(context_.tuning().portfolio), traits_(traitsOf(context)) {
-        for (const model::Process& process : task_.network().processes) {
+        for (const model::Process& process : task_.plainNetwork().processes) {
             transitions_ += process.transitions.size();
         }
+        Batch* shared = context.shared->batch;
+        batch_ = shared != nullptr && shared->serves(context) ? shared : &alone_.emplace(context, std::vector{&task_});
     }
 
     Answer ask(DesignSet designs) override {
-        Answer answer = Answer::unknown("no method of the schedule applies");
-        quickTime_ = {};
-        for (auto row = tuning_.rows.begin(); row != tuning_.rows.end() && !answer.settled();) {
+        Answer answer = batch_->recall(task_, designs);
+        answer.reason = answer.settled() ? "" : "no method of the schedule applies";
+        batch_->turnTo(task_);
+        if (std::exchange(asked_, designs) != designs || firstRow_ == 0) {
+            firstRow_ = 0;
+            quickTime_ = {};
+        }
+        for (auto row = tuning_.rows.begin() + std::exchange(firstRow_, 0);
+             row != tuning_.rows.end() && !answer.settled();) {
+            const std::ptrdiff_t first = row - tuning_.rows.begin();
             std::vector<const Row*> round;
             for (const int number = row->round; row != tuning_.rows.end() && row->round == number; ++row) {
                 if ((traits_ & row->when) == row->when && (traits_ & row->unless) == 0) {
@@ -54,11 +65,21 @@ public:
             }
             if (!round.empty()) {
                 answer = run(round, designs);
+                if (!answer.settled() && round.front()->allowance == Allowance::Unlimited &&
+                    context_.budget().turnIsOver() && round.size() > 1) {
+                    firstRow_ = first;
+                    answer.isPaused = true;
+                    context_.budget().check();
+                    return answer;
+                }
             }
         }
         if (answer.kind == Answer::Kind::Violated && !std::exchange(hasShownViolation_, true) &&
             has(schedule::smallNetwork) && !has(schedule::parallelBound)) {
             shortenFirstViolation(answer.trace);
+        }
+        if (answer.kind == Answer::Kind::Violated) {
+            batch_->noteViolation(task_, {.kind = answer.kind, .trace = answer.trace, .engine = answer.engine});
         }
         return answer;
     }
@@ -68,6 +89,9 @@ private:
 
     /// A method keeps what it has learnt from round to round, and from question to question.
     Worker& workerFor(Method method) {
+        if (method == Method::FormulaWalks || method == Method::SharedInvariants) {
+            return batch_->worker(method);
+        }
         const auto make = [method](const Context& inner) { return makeMethod(method, inner); };
         return workers_.try_emplace(method, context_, make).first->second;
     }
@@ -81,7 +105,12 @@ private:
             answer = workerFor(round.front()->method).ask(designs, budgetFor(allowance));
             answer.row = round.front();
         } else {
-            answer = raceAll(round, designs, budgetFor(allowance));
+            // A race can be resumed, so it is the one thing that ends with the turn.
+            const Budget& budget = context_.budget();
+            if (allowance != Allowance::Unlimited || !budget.turnIsOver()) {
+                answer = raceAll(round, designs,
+                                 allowance == Allowance::Unlimited ? budget.withinTurn() : budgetFor(allowance));
+            }
         }
         if (allowance == Allowance::QuickChecks) {
             quickTime_ = Budget::Clock::now() - start;
@@ -98,6 +127,8 @@ private:
             return budget.withWorkLimit(tuning_.workForSmallSearch +
                                         (task_.network().processes.size() == 1 ? transitions_ : 0) *
                                             tuning_.workPerTransition);
+        case Allowance::BriefWalks:
+            return budget.withWorkLimit(tuning_.workForWalks + transitions_ * tuning_.walkingWorkPerTransition);
         case Allowance::QuickChecks: {
             // Under a bound they are the only source of proofs, and the answer must not depend on timing.
             const Tuning::Time each = has(schedule::smallNetwork) ? Tuning::Time()
@@ -105,7 +136,12 @@ private:
                                                                   : tuning_.quickChecksPerTransition;
             return has(schedule::bounded)
                        ? budget
-                       : budget.withTimeLimit(tuning_.quickChecks + each * static_cast<std::int64_t>(transitions_));
+                       : budget.withTimeLimit(
+                             tuning_.quickChecks +
+                             each * static_cast<std::int64_t>(transitions_ * (has(schedule::invariant)
+                                                                                  ? std::min(batch_->takeSetUpShares(),
+                                                                                             tuning_.mostPooledChecks)
+                                                                                  : 1)));
         }
         case Allowance::ForInvariant:
             return budget.withTimeLimit(
@@ -122,8 +158,13 @@ private:
         std::vector<Racer> racers;
         for (const Row* row : round) {
             const bool isLate = row->method == Method::Ic3 && threads < round.size();
-            racers.push_back({&workerFor(row->method), row->method != Method::BmcForDeadlock,
-                              isLate ? tuning_.ic3Delay * quickTime_ : Budget::Clock::duration(), row});
+            racers.push_back({&workerFor(row->method),
+                              row->method != Method::BmcForDeadlock && row->method != Method::FormulaWalks &&
+                                  row->method != Method::Walks,
+                              isLate                         ? tuning_.ic3Delay * quickTime_
+                              : row->method == Method::Walks ? tuning_.walksDelay
+                                                             : Budget::Clock::duration(),
+                              row});
         }
         Answer answer = race(racers, designs, budget, threads, tuning_.turn);
         // A search may happen to prove what an unrolling can only bound, and the verdict must not depend on who wins.
@@ -149,6 +190,11 @@ private:
     unsigned traits_;
     std::size_t transitions_ = 0;
     std::map<Method, Worker> workers_;
+    std::optional<Batch> alone_;
+    Batch* batch_;
+    /// The last question and, if its turn ended in a race, the row at which it goes on.
+    DesignSet asked_ = logic::noDesigns;
+    std::ptrdiff_t firstRow_ = 0;
     Budget::Clock::duration quickTime_{};
     bool hasShownViolation_ = false;
 };

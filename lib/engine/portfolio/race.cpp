@@ -66,7 +66,7 @@ public:
 private:
     void compete(std::size_t index) {
         for (const auto start = Clock::now() + racers_[index].lateBy;
-             Clock::now() < start && !over_ && !budget_.expired();) {
+             Clock::now() < start && !over_ && !budget_.expired() && !budget_.turnIsOver();) {
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
         }
         Turns alone(1);
@@ -87,7 +87,7 @@ private:
         } catch (...) {
             faults_[index] = std::current_exception();
         }
-        if (!answers_[index].settled() && !over_ && !budget_.expired()) {
+        if (!answers_[index].settled() && !over_ && !budget_.expired() && !budget_.turnIsOver()) {
             racers_[index].worker->reset();
         }
         if (answers_[index].settled() || faults_[index] || (racers_[index].essential && --essentialLeft_ == 0)) {

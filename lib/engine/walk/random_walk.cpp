@@ -174,6 +174,28 @@ std::optional<Trace> RandomWalk::descend(const logic::Valuation& design) {
     return isPromising() ? conclude(design) : std::nullopt;
 }
 
+std::unique_ptr<Engine> makeWalks(const Context& context) {
+    class Walks final : public Engine {
+    public:
+        explicit Walks(const Context& context) : space_(context.space), walks_(context) {}
+
+        Answer ask(DesignSet designs) override {
+            while (true) {
+                space_.budget().tick(space_.order().size() + 256);
+                if (std::optional<Trace> trace = walks_.wander(logic::sample(space_, designs, random_))) {
+                    return foundByWalk(std::move(*trace));
+                }
+            }
+        }
+
+    private:
+        logic::DesignSpace& space_;
+        RandomWalk walks_;
+        std::mt19937_64 random_;
+    };
+    return std::make_unique<Walks>(context);
+}
+
 Answer foundByWalk(Trace trace) {
     Answer answer = Answer::violated(std::move(trace));
     answer.engine = "walk";

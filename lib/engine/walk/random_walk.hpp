@@ -9,7 +9,7 @@ namespace partialmodel::engine {
 
 /// Looks for a deadlock, ERROR or frozen processes in one design by simulation. A step costs only as much as its
 /// participants, so it finds deep violations of large networks that no search would reach. It never proves anything,
-/// and does not follow temporal formulas.
+/// and leaves temporal formulas to `FormulaWalks`.
 class RandomWalk {
 public:
     explicit RandomWalk(const Context& context);
@@ -19,6 +19,7 @@ public:
     std::optional<Trace> wander(const logic::Valuation& design, std::size_t steps,
                                 const std::vector<bool>& avoided = {});
     std::optional<Trace> wander(const logic::Valuation& design) { return wander(design, usualSteps_); }
+
     /// A violation on the way to `target`, by steps that bring the processes nearer to their part of it.
     std::optional<Trace> approach(const logic::Valuation& design, const model::GlobalState& target);
 
@@ -43,6 +44,7 @@ private:
     model::EnabledActions enabled_;
     std::size_t usualSteps_ = 0;
     std::mt19937_64 random_;
+
     /// For each process and location, the steps to the target. Empty in a walk without one.
     std::vector<std::vector<std::uint32_t>> distance_;
     model::Run run_;
@@ -50,10 +52,14 @@ private:
 };
 
 Answer foundByWalk(Trace trace);
+/// Walks in one design after another until one is a violation, or the budget runs out.
+std::unique_ptr<Engine> makeWalks(const Context& context);
 
 struct Violation;
 /// Takes out the detours of a violation without a loop, and the steps that its ending does not depend on. The simulator
 /// must have the trace's design.
 Trace shorten(const Trace& trace, const Violation& violation, model::Simulator& simulator);
+/// The same for any violation of a formula. A formula can see what is taken out, so each cut is replayed.
+Trace shortenFormula(const Task& task, Trace trace, const Violation& violation, model::Simulator& simulator);
 
 } // namespace partialmodel::engine

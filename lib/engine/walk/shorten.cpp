@@ -62,4 +62,35 @@ Trace shorten(const Trace& trace, const Violation& violation, Simulator& simulat
     return shorter;
 }
 
+Trace shortenFormula(const Task& task, Trace trace, const Violation& violation, Simulator& simulator) {
+    const std::size_t prefix = trace.loopStart.value_or(trace.run.size());
+    const auto tryPrefix = [&](const std::function<Run(const Run&)>& cut) {
+        Trace shorter = trace;
+        shorter.run.truncate(trace.loopStart.value_or(trace.run.size()));
+        shorter.run = cut(shorter.run);
+        shorter.loopStart = trace.loopStart ? std::optional(shorter.run.size()) : std::nullopt;
+        for (std::size_t step = trace.loopStart.value_or(trace.run.size()); step < trace.run.size(); ++step) {
+            shorter.run.append(trace.run[step]);
+        }
+        if (shorter.run.size() < trace.run.size() && replay(task, shorter, simulator)) {
+            trace = std::move(shorter);
+        }
+    };
+    if (prefix > 0 &&
+        (violation.ending == Violation::Ending::BadPrefix || violation.ending == Violation::Ending::Frozen)) {
+        std::vector<bool> matters = violation.frozen;
+        std::fill(matters.begin() + task.violation()->firstObserver, matters.end(), true);
+        for (std::size_t step = 0; step < prefix; ++step) {
+            const ActionId action = trace.run[step].action;
+            for (const ProcessId id : simulator.participants(action)) {
+                matters[id] =
+                    matters[id] || (task.violation()->sees[action] && (step + 1 == prefix || !task.isInvariant()));
+            }
+        }
+        tryPrefix([&](const Run& run) { return causesOf(simulator, run, matters); });
+    }
+    tryPrefix([&](const Run& run) { return withoutDetours(run, simulator); });
+    return trace;
+}
+
 } // namespace partialmodel::engine

@@ -1,9 +1,10 @@
-// What must be true of a terminal set around the current state. Seen from one process, the set is strongly connected,
-// so each of its local states has a way in and a way out, unless it is the only one. And the set is closed, so whatever
-// a process can do with partners that stand still is part of it. Hence a thread that waits for ever needs a lock that
-// stands still, whose holder then waits for ever too, and so on round a cycle that the invariants can refute.
+// What must be true of a recurrent set around the current state. Seen from one process, the set is strongly connected,
+// so each of its local states has a way in and a way out, unless it is the only one. Under fair choice the set is also
+// closed, so whatever a process can do with partners that stand still is part of it. Hence a thread that waits for ever
+// needs a lock that stands still, whose holder then waits for ever too, and so on round a cycle that the invariants can
+// refute. Weak and strong fairness ask less: that such a thread moves at all.
 
-#include "engine/invariants/invariants.hpp"
+#include "engine/liveness/liveness.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,11 +15,15 @@ namespace {
 using namespace model;
 using logic::Formula;
 
-class TerminalSet {
+class RecurrentSet {
 public:
-    TerminalSet(const Context& context, const LiveParts& live, encode::StateCircuit& circuit)
+    RecurrentSet(const Context& context, const LiveParts& live, encode::StateCircuit& circuit)
         : context_(context), live_(live), circuit_(circuit), formulas_(circuit.formulas),
-          happens_(live.network().actions.size()) {
+          happens_(live.network().actions.size()),
+          // Under priority an offered action need not ever happen. With variables, a location does not tell what is
+          // offered.
+          fairness_(live.network().hasPriority() || live.network().hasVariables() ? Fairness::None
+                                                                                  : context.task.fairness()) {
         std::ranges::generate(happens_, [&] { return circuit.newBit(); });
         for (ProcessId id = 0; id < live.processes().size(); ++id) {
             std::vector<Formula>& own = visits_.emplace_back();
@@ -35,14 +40,22 @@ public:
         }
     }
 
-    Formula misses(const Progress& progress) {
-        std::vector<Formula> missed;
-        for (const Progress::Goal& goal : progress.goals) {
-            missed.push_back(formulas_.all(
-                std::array{!anyHappens(goal.actions), goal.onlyIf ? anyHappens(*goal.onlyIf) : logic::always,
-                           goal.unlessFinished ? !circuit_.atEnd(*goal.unlessFinished) : logic::always}));
+    Formula explains(const Events& events) {
+        const auto surelyRecurs = [&](const ltl::Node& atom) {
+            return atom.op == ltl::Op::Fluent ? visits_[atom.observer][atom.negated ? 0 : 1]
+                   : atom.negated             ? logic::never
+                                              : anyHappens(atom.actions);
+        };
+        const auto mayRecur = [&](const ltl::Node& atom) {
+            return atom.op == ltl::Op::Actions && atom.negated ? logic::always : surelyRecurs(atom);
+        };
+        const std::vector<Formula> surely = events.fold(surelyRecurs, false);
+        const std::vector<Formula> maybe = events.fold(mayRecur, true);
+        for (const Events::Event& event : events.all()) {
+            require(surely[event.node], event.recurs);
+            require(event.recurs, maybe[event.node]);
         }
-        rules_.push_back(formulas_.any(missed));
+        require(!formulas_.any(happens_), circuit_.stuck());
         return formulas_.all(rules_);
     }
 
@@ -100,8 +113,11 @@ private:
                 waysOut[t->from].push_back(used);
                 waysIn[t->to].push_back(used);
             }
-            require(formulas_.all(std::array{circuit_.at(id, t->from), t->guard, safelyEnabled(t->action)}), within);
-            require(formulas_.both(available, partnersAlwaysOffer(id, t->action)), within);
+            if (fairness_ == Fairness::Choice) {
+                require(formulas_.all(std::array{circuit_.at(id, t->from), t->guard, safelyEnabled(t->action)}),
+                        within);
+                require(formulas_.both(available, partnersAlwaysOffer(id, t->action)), within);
+            }
         }
         for (StateId state = 0; state < visits.size(); ++state) {
             const Formula passing = formulas_.both(visits[state], !still_[id]);
@@ -111,6 +127,16 @@ private:
         for (const ActionId action : live_.network().processes[id].alphabet) {
             require(happens_[action], formulas_.any(waysOn[action]));
         }
+        const Process& process = live_.network().processes[id];
+        if (process.role == Role::Thread && (fairness_ == Fairness::Weak || fairness_ == Fairness::Strong)) {
+            std::vector<Formula> chances;
+            for (const ActionId action : process.alphabet) {
+                chances.push_back(fairness_ == Fairness::Strong
+                                      ? circuit_.enabled(action)
+                                      : formulas_.both(circuit_.offers(id, action), partnersAlwaysOffer(id, action)));
+            }
+            require(formulas_.any(chances), anyHappens(process.alphabet));
+        }
     }
 
     const Context& context_;
@@ -118,6 +144,7 @@ private:
     encode::StateCircuit& circuit_;
     logic::Formulas& formulas_;
     std::vector<Formula> happens_;
+    Fairness fairness_;
     std::vector<std::vector<Formula>> visits_;
     std::vector<Formula> still_;
     std::unordered_map<ActionId, Formula> safelyEnabled_;
@@ -126,12 +153,9 @@ private:
 
 } // namespace
 
-Formula mayStarve(const Context& context, const LiveParts& live, encode::StateCircuit& circuit) {
-    // Under priority an offered action need not ever happen. With variables, a location does not tell what is offered.
-    if (live.network().hasPriority() || live.network().hasVariables()) {
-        return logic::always;
-    }
-    return TerminalSet(context, live, circuit).misses(*context.task.progress());
+Formula inRecurrentSet(const Context& context, const LiveParts& live, const Events& events,
+                       encode::StateCircuit& circuit) {
+    return RecurrentSet(context, live, circuit).explains(events);
 }
 
 } // namespace partialmodel::engine
