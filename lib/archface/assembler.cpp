@@ -206,7 +206,7 @@ Callee Assembler::calleeOf(const Step& call) const {
 
 model::ActionId Assembler::addAction(model::Action action, std::optional<Architecture::Call> call) {
     network_.actions.push_back(std::move(action));
-    architecture_.calls.push_back(call);
+    architecture_.calls.push_back(std::move(call));
     return static_cast<model::ActionId>(network_.actions.size() - 1);
 }
 
