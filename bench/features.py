@@ -46,11 +46,12 @@ def verify(model: Path, expected: Any, checked: Any, listed: Any) -> None:
     forced = [decision["forced"] for decision in listed["decisions"]]
     verdicts = {result["property"]: result["verdict"]
                 for result in checked["results"] if result["proved"]}
-    found = {"verdicts": {name: verdicts.get(name)
-                          for name in expected["verdicts"]}}
-    counts = {"core": forced.count(1), "dead": forced.count(0)}
-    for key, value in {**found, **(counts if model.suffix == ".dimacs"
-                                   else {})}.items():
+    found: dict[str, object] = {
+        "verdicts": {name: verdicts.get(name)
+                     for name in expected["verdicts"]}}
+    if model.suffix == ".dimacs":
+        found.update(core=forced.count(1), dead=forced.count(0))
+    for key, value in found.items():
         if value != expected[key]:
             raise BenchmarkError(f"{model.name}: {key} is {value}")
 

@@ -64,7 +64,10 @@ private:
             const Compiled& part = level == 0 ? compileWhole(component) : compile(component, level);
             if (part.node) {
                 product.parts.push_back(*part.node);
-            } else if ((product.factor *= part.count) == 0) {
+                continue;
+            }
+            product.factor *= part.count;
+            if (product.factor == 0) {
                 return product;
             }
         }
@@ -113,7 +116,8 @@ private:
         if (level > deepestSearch || cacheBytes_ > mostCacheBytes) {
             throw Interrupted("the constraints do not fall apart into small enough components");
         }
-        if ((turnLeft_ -= std::ssize(component.variables)) < 0) {
+        turnLeft_ -= std::ssize(component.variables);
+        if (turnLeft_ < 0) {
             throw TurnOver();
         }
         const Literal variable = choose(component);

@@ -85,8 +85,8 @@ Counter::~Counter() = default;
 
 std::string Counter::count(DesignSet set, const Budget& budget) const {
     const double paths = pathsOf(space_, set);
-    if (paths <= 1 || paths * static_cast<double>(compiled_->circuit.nodes.size() + space_.order().size() / 64) <=
-                          tuning_.mostVisits) {
+    const std::size_t visitsPerPath = compiled_->circuit.nodes.size() + space_.order().size() / 64;
+    if (paths <= 1 || paths * static_cast<double>(visitsPerPath) <= tuning_.mostVisits) {
         return compiled_->countByPaths(space_, set, budget).str();
     }
     Compiled within(formulas_, budget);
