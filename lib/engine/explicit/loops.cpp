@@ -251,7 +251,7 @@ private:
         }
         DesignSet loops = onlyTerminal_ ? space_.minus(cyclic, leaking) : cyclic;
         DesignSet again = noDesigns;
-        if (conditions_.size() != 0) {
+        if (LoopConditions::applyTo(task_)) {
             const DesignSet unfair = withUnmetRequests(space_.both(loops, happens_[1]));
             loops = space_.minus(loops, unfair);
             again = onlyTerminal_ ? noDesigns : unfair;
