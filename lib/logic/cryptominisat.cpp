@@ -32,12 +32,8 @@ public:
     }
 
     bool solve(std::span<const Literal> assumptions, const std::function<void()>& poll) override {
-        // Round a ring of N processes, search takes N conflicts of N propagations each, and heeds no limit meanwhile.
-        // Plain probing takes one pass. The solver's `intree-probe` is cubic on a ring that is satisfiable.
         if (clauses_ > nextProbe_) {
-            const std::string strategy = "full-probe";
-            solver_.simplify(&convert(assumptions), &strategy);
-            nextProbe_ = clauses_ + clauses_ / 4;
+            probe(assumptions);
             poll();
         }
         for (std::uint64_t conflicts = usualTuning.solver.firstConflicts;;) {
@@ -54,6 +50,7 @@ public:
             }
             conflicts *= Budget::Clock::now() - started < usualTuning.solver.usualSlice ? 2 : 1;
             poll();
+
             simplifyIfDue(assumptions);
         }
     }
@@ -67,6 +64,15 @@ public:
     }
 
 private:
+    /// Round a ring of N processes, search takes N conflicts of N propagations each, and heeds no limit meanwhile.
+    /// Plain probing takes one pass. The solver's `intree-probe` is cubic on a ring that is satisfiable.
+    void probe(std::span<const Literal> assumptions) {
+        const std::string strategy = "full-probe";
+        solver_.simplify(&convert(assumptions), &strategy);
+
+        nextProbe_ = clauses_ + clauses_ / 32;
+    }
+
     /// The solver counts the conflicts until it simplifies from the start of each call, so slices never get there.
     void simplifyIfDue(std::span<const Literal> assumptions) {
         if (simplifies_ && solver_.get_sum_conflicts() >= nextSimplification_) {
@@ -88,6 +94,7 @@ private:
     }
 
     std::size_t clauses_ = 0;
+
     std::size_t nextProbe_;
     bool simplifies_;
     std::uint64_t nextSimplification_ = usualTuning.solver.conflictsBeforeSimplifying;

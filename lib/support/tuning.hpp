@@ -183,6 +183,9 @@ struct Tuning {
         std::array<std::size_t, 4> nodesByEffort{32, 64, 256, 512};
         /// A free lock has a successor for each thread, so the nodes that wait are limited too.
         std::size_t successorsPerNode = 8;
+        /// For all the searches of a proof. Where paths are long, the rules of a recurrent set do better.
+        std::size_t work = 20'000'000;
+        std::size_t workPerTransition = 5000;
         /// A path to an event may go through a whole protocol.
         std::size_t nodesPerLocation = 4;
         /// A lock that offers more transitions than this is moved only by its users, unless that fails.
@@ -193,8 +196,10 @@ struct Tuning {
         std::size_t processesForGreatEffort = 8;
         std::size_t mostWantedActions = 8;
         int mostUnreachedEvents = 2;
-        /// A descent, and the walk that it starts from, need a few steps for each process.
-        std::size_t pathsPerProcess = 16;
+        /// The walk that a descent starts from needs a few steps of each process. It takes a random part of this.
+        std::size_t walkPerTransition = 16;
+        /// A descent that learns no path in so many sweeps over the processes leaves the rest to the solver.
+        std::size_t mostIdleSweeps = 16;
         /// The ends of a longer path are not learnt with it.
         std::size_t shortPath = 8;
         /// A proof that needs more candidates is listing the states.

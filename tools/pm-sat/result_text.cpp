@@ -324,12 +324,14 @@ std::string ResultWriter::advice(const Result& result) const {
 
 std::string ResultWriter::writeTogether(const Results& results) const {
     const Result& joint = results.overall->result;
-    const Result line{.property = fmt::format("All {} properties together", results.results.size()),
-                      .verdict = joint.verdict,
-                      .proved = joint.proved,
-                      .assumesFairness = joint.assumesFairness,
-                      .fails = joint.fails,
-                      .explanation = joint.explanation};
+    Result line{.property = fmt::format("All {} properties together", results.results.size()),
+                .verdict = joint.verdict,
+                .proved = joint.proved,
+                .assumesFairness = joint.assumesFairness,
+                .fails = joint.fails,
+                .explanation = joint.explanation};
+    line.holds = joint.holds;
+    line.fairness = joint.fairness;
     std::string text = '\n' + verdictLine(line, results.designs);
     if (!results.overall->conflict.empty()) {
         text += fmt::format("  {}\n", describeConflict(results.overall->conflict));

@@ -8,11 +8,8 @@
 namespace partialmodel::engine {
 namespace {
 
-logic::Workload workloadOf(const Context& context) {
-    const Task& task = context.task;
-    const bool isChain =
-        !task.isLiveness() && task.network().processes.size() >= context.tuning().invariants.processesForProbing;
-    return isChain ? logic::Workload::Structural : logic::Workload::FewHardCalls;
+bool isLong(const Context& context) {
+    return context.task.network().processes.size() >= context.tuning().invariants.processesForProbing;
 }
 
 } // namespace
@@ -23,15 +20,19 @@ InvariantProver::InvariantProver(const Context& context, DesignSet designs, Rand
                          ? std::optional<Task>({context.task.plainNetwork(), *rewritten_, context.task.options()})
                          : std::nullopt),
       context_(context.with(rewrittenTask_ ? *rewrittenTask_ : context.task)), task_(context_.task), walks_(walks),
-      candidates_(context_, designs, workloadOf(context_)) {
+      ranking_(isLong(context_) ? findWaysHome(context_, designs) : std::nullopt),
+      candidates_(context_, designs,
+                  isLong(context_) && (ranking_ || !task_.isLiveness()) ? logic::Workload::Structural
+                                                                        : logic::Workload::FewHardCalls) {
     if (context.task.isLiveness()) {
+
         goals_.emplace_back([this] { return violatesLiveness(); });
     }
     if (!task_.isDeadlock()) {
         goals_.emplace_back([this] { return candidates_.circuit().canFail(); });
     }
     // A deadlock is the easiest failure of progress to walk to.
-    if (task_.isDeadlock() || task_.progress() != nullptr) {
+    if (task_.isDeadlock() || (task_.progress() != nullptr && !ranking_)) {
         goals_.emplace_back([this] { return candidates_.circuit().deadlocked(); });
     }
 }
@@ -39,7 +40,7 @@ InvariantProver::InvariantProver(const Context& context, DesignSet designs, Rand
 logic::Formula InvariantProver::violatesLiveness() {
     encode::StateCircuit& circuit = candidates_.circuit();
     const Events events(circuit);
-    if ((ranking_ = findRanking(context_, candidates_, events))) {
+    if ((ranking_ = findRanking(context_, candidates_, events, ranking_))) {
         return logic::never;
     }
     return circuit.formulas.both(events.violated(),

@@ -29,8 +29,8 @@ private:
     Context context_;
     const Task& task_;
     RandomWalk* walks_;
-    Candidates candidates_;
     std::optional<Ranking> ranking_;
+    Candidates candidates_;
     logic::Formula reachedStates_ = logic::always;
 
     /// The kinds of bad state that are not yet ruled out. The last is tried first.

@@ -20,17 +20,50 @@ using logic::Formula;
 
 class Descent {
 public:
-    Descent(const Context& context, Candidates& candidates, const Events& events)
+    Descent(const Context& context, Candidates& candidates, const Events& events, const std::optional<Ranking>& home)
         : context_(context), network_(context.task.network()), tuning_(context.tuning().liveness),
           candidates_(candidates), circuit_(candidates.circuit()), events_(events),
           live_(candidates.invariants().live()), components_(localComponents(live_, context.budget())),
-          ranking_(rankingOf(live_, components_, context.task.plainNetwork().processes.size())),
-          rules_(ranking_, circuit_, candidates.scope()), search_(context, ranking_),
-          eventsOf_(network_.actions.size()), goal_(candidates.newGoal(events.violated())) {
-        for (std::size_t index = 0; index < events.all().size(); ++index) {
-            const Events::Event& event = events.all()[index];
-            if (event.isAvoided && events.isPlain(event)) {
-                for (const ActionId action : events.nodes()[event.node].actions) {
+          ranking_(home ? *home : rankingOf(live_, components_, context.task.plainNetwork().processes.size())),
+          rules_(ranking_, circuit_, candidates.scope()),
+          search_(context, ranking_, tuning_.work + tuning_.workPerTransition * live_.transitionCount()),
+          eventsOf_(network_.actions.size()) {}
+
+    /// Whether every state leads to one in which all processes are at home.
+    std::optional<Ranking> leadHome() {
+        require(!allAtHome());
+        learnFromSteps();
+        return refuteCandidates([](const Candidate&) { return false; });
+    }
+
+    std::optional<Ranking> leadToEvents(bool startsAtHome) {
+        require(events_.violated());
+        listEvents();
+        limitWantedEvents();
+        if (startsAtHome) {
+            require(allAtHome());
+        } else {
+            learnFromSteps();
+        }
+        return refuteCandidates([&](const Candidate& candidate) { // A path that every design has serves them all.
+            search_.adoptCommonPart(candidates_.scope());
+            if (triesCommonPart_ && (triesCommonPart_ = reachEvents(candidate))) {
+                return true;
+            }
+            search_.adopt(candidate.design);
+            return reachEvents(candidate) || candidates_.strengthenAgainst(candidate.state);
+        });
+    }
+
+private:
+    /// All that is learnt holds of the lowest state of a violating set, and a solver makes most of plain facts.
+    void require(Formula fact) { candidates_.require(fact, logic::trueLiteral); }
+
+    void listEvents() {
+        for (std::size_t index = 0; index < events_.all().size(); ++index) {
+            const Events::Event& event = events_.all()[index];
+            if (event.isAvoided && events_.isPlain(event)) {
+                for (const ActionId action : events_.nodes()[event.node].actions) {
                     eventsOf_[action].push_back(index);
                 }
             } else if (event.isAvoided) {
@@ -39,31 +72,44 @@ public:
         }
     }
 
-    std::optional<Ranking> run() {
-        limitWantedEvents();
+    Formula allAtHome() {
+        std::vector<Formula> each;
+        for (const ProcessId id : ranking_.order) {
+            std::vector<StateId> homes;
+            for (StateId state = 0; state < ranking_.heights[id].size(); ++state) {
+                if (ranking_.heights[id][state] == 0) {
+                    homes.push_back(state);
+                }
+            }
+            each.push_back(circuit_.atAny(id, homes));
+        }
+        return circuit_.formulas.all(each);
+    }
+
+    void learnFromSteps() {
         for (ActionId action = 0; action < network_.actions.size(); ++action) {
             learn({action});
         }
-        std::size_t roundsLeft = tuning_.leastRounds + tuning_.roundsPerAction * network_.actions.size();
-        for (bool isFirst = true; roundsLeft-- > 0; isFirst = false) {
-            const std::optional<Candidate> candidate = candidates_.find(goal_);
+        learnFromWalks();
+    }
+
+    std::optional<Ranking> refuteCandidates(const std::function<bool(const Candidate&)>& refutesLowest) {
+        for (std::size_t left = tuning_.leastRounds + tuning_.roundsPerAction * network_.actions.size();
+             left > 0 && !search_.isSpent(); --left) {
+            const std::optional<Candidate> candidate = candidates_.find(logic::trueLiteral);
             if (!candidate) {
+                known_.insert(ranking_.paths.begin(), ranking_.paths.end());
                 ranking_.paths.assign(known_.begin(), known_.end());
                 return ranking_;
             }
             search_.adopt(candidate->design);
-            if (!descendFrom(candidate->state) && !reachEvents(*candidate) &&
-                !candidates_.strengthenAgainst(candidate->state)) {
+            if (!descendFrom(candidate->state) && !refutesLowest(*candidate)) {
                 break;
-            }
-            if (isFirst) {
-                descendFrom(typicalState(candidate->design));
             }
         }
         return std::nullopt;
     }
 
-private:
     /// An action recurs only if each participant can take it without leaving its component.
     void limitWantedEvents() {
         if (std::ranges::none_of(events_.all(), &Events::Event::isWanted)) {
@@ -105,8 +151,7 @@ private:
             },
             true);
         for (const Events::Event& event : events_.all()) {
-            candidates_.require(
-                circuit_.formulas.implies(event.recurs, event.isWanted ? mayRecur[event.node] : logic::always), goal_);
+            require(circuit_.formulas.implies(event.recurs, event.isWanted ? mayRecur[event.node] : logic::always));
         }
     }
 
@@ -139,21 +184,30 @@ private:
             const Events::Event& event = events_.all()[compoundEvents_[index]];
             shown.push_back(circuit_.formulas.implies(truth[event.node], event.recurs));
         }
-        candidates_.require(!rule.descends, goal_);
-        candidates_.require(circuit_.formulas.implies(rule.follows, circuit_.formulas.all(shown)), goal_);
+        require(!rule.descends);
+        require(circuit_.formulas.implies(rule.follows, circuit_.formulas.all(shown)));
         return true;
     }
 
-    /// Goes down as far as it can, since the states on the way would be the next candidates. Says whether it moved.
+    /// Goes down for as long as it learns, since the states on the way would be the next candidates. Says whether it
+    /// moved.
     bool descendFrom(const GlobalState& state) {
         search_.moveTo(state);
         std::size_t paths = 0;
-        for (std::size_t effort = 0;
-             effort < PathSearch::efforts && paths < tuning_.pathsPerProcess * state.size() + tuning_.leastRounds;) {
+        std::vector<ProcessId> order = ranking_.order;
+        for (std::size_t effort = 0, idleSweeps = 0;
+             effort < PathSearch::efforts && idleSweeps < tuning_.mostIdleSweeps;) {
+            const std::size_t known = known_.size();
             const std::size_t before = paths;
             std::size_t triesLeft = effort < 2 ? state.size() : tuning_.processesForGreatEffort;
-            for (auto id = ranking_.order.begin();
-                 id != ranking_.order.end() && triesLeft > 0 && (effort == 0 || paths == before); ++id) {
+            // A chain of waiting processes comes loose in one sweep if that goes the right way.
+            if (effort > 0) {
+                order = ranking_.order;
+            } else if (paths > 0) {
+                std::ranges::reverse(order);
+            }
+            for (auto id = order.begin(); id != order.end() && triesLeft > 0 && (effort == 0 || paths == before);
+                 ++id) {
                 if (ranking_.heights[*id][search_.local(*id)] == 0) {
                     continue;
                 }
@@ -167,28 +221,43 @@ private:
                 }
             }
             effort = paths > before ? 0 : effort + 1;
+            idleSweeps = known_.size() > known ? 0 : idleSweeps + 1;
         }
         return paths > 0;
     }
 
-    /// Where a random walk ends. Most processes are away from home there, so one descent finds most paths.
-    GlobalState typicalState(const logic::Valuation& design) const {
+    /// A candidate costs the solver a pass over the whole network, and shows few paths. Where a random walk ends, most
+    /// processes are away from home, so one descent from there shows many.
+    void learnFromWalks() {
         Simulator simulator(network_, context_.space);
-        simulator.start(design);
         EnabledActions enabled(simulator);
-        enabled.restart();
         std::mt19937_64 random;
-        GlobalState state = simulator.state();
-        for (std::size_t steps = tuning_.pathsPerProcess * state.size(); steps > 0 && !enabled.all().empty(); --steps) {
+        for (std::size_t known = 0; std::exchange(known, known_.size()) < known_.size();) {
+            const logic::Valuation design = logic::sample(context_.space, candidates_.scope().designs(), random);
+            simulator.start(design);
+            search_.adopt(design);
+            descendFrom(walk(simulator, enabled, random));
+        }
+    }
+
+    GlobalState walk(Simulator& simulator, EnabledActions& enabled, std::mt19937_64& random) const {
+        enabled.restart();
+        GlobalState start = simulator.state();
+        // A step of a lock costs as much as the transitions that it offers.
+        const std::size_t mostWork = tuning_.walkPerTransition * live_.transitionCount() / (2 + random() % 8);
+        for (std::size_t work = 0; work < mostWork && !enabled.all().empty();) {
             const ActionId action = enabled.all()[random() % enabled.all().size()];
             context_.budget().tick(64);
             for (std::size_t place = 0; place < simulator.participants(action).size(); ++place) {
                 Move chosen;
-                simulator.forEachMove(action, place, [&](const Move& move) { chosen = move; });
+                unsigned ways = 0;
+                simulator.forEachMove(action, place,
+                                      [&](const Move& move) { chosen = random() % ++ways == 0 ? move : chosen; });
                 if (chosen.to == errorState) {
-                    return state;
+                    return start;
                 }
                 enabled.perform(chosen);
+                work += 1 + network_.processes[chosen.process].leaving(chosen.to).size();
             }
         }
         return simulator.state();
@@ -201,7 +270,8 @@ private:
         std::vector<bool> isReached(events_.all().size());
         int failuresLeft = tuning_.mostUnreachedEvents;
         bool found = false;
-        for (std::size_t index = 0; index < isReached.size() && failuresLeft > 0; ++index) {
+        // Later actions tend to lie further on, and the way there shows the earlier ones.
+        for (std::size_t index = isReached.size(); index-- > 0 && failuresLeft > 0;) {
             const Events::Event& event = events_.all()[index];
             if (!event.isAvoided || isReached[index] ||
                 candidate.values[circuit_.formulas.atom(event.recurs).variable] != 0) {
@@ -283,19 +353,31 @@ private:
     /// The avoided events: the plain ones by their actions, and the others.
     std::vector<std::vector<std::size_t>> eventsOf_;
     std::vector<std::size_t> compoundEvents_;
-    logic::Literal goal_;
+
     std::set<PathSearch::Path> known_;
+    bool triesCommonPart_ = !candidates_.scope().isSingleDesign();
 };
+
+/// Under priority a path depends on all the processes. With variables, a location does not tell what is offered.
+bool suitsRanking(const Task& task) {
+    return task.fairness() == Fairness::Choice && !task.network().hasPriority() && !task.network().hasVariables();
+}
 
 } // namespace
 
-std::optional<Ranking> findRanking(const Context& context, Candidates& candidates, const Events& events) {
-    // Under priority a path depends on all the processes. With variables, a location does not tell what is offered.
-    const model::Network& network = context.task.network();
-    if (context.task.fairness() != Fairness::Choice || network.hasPriority() || network.hasVariables()) {
+std::optional<Ranking> findWaysHome(const Context& context, DesignSet designs) {
+    if (!suitsRanking(context.task)) {
         return std::nullopt;
     }
-    return Descent(context, candidates, events).run();
+    Candidates candidates(context, designs, logic::Workload::Structural);
+    const Events events(candidates.circuit());
+    return Descent(context, candidates, events, std::nullopt).leadHome();
+}
+
+std::optional<Ranking> findRanking(const Context& context, Candidates& candidates, const Events& events,
+                                   const std::optional<Ranking>& home) {
+    return suitsRanking(context.task) ? Descent(context, candidates, events, home).leadToEvents(home.has_value())
+                                      : std::nullopt;
 }
 
 } // namespace partialmodel::engine

@@ -8,10 +8,11 @@ namespace partialmodel::engine {
 
 using namespace model;
 
-PathSearch::PathSearch(const Context& context, const Ranking& ranking)
-    : network_(context.task.network()), budget_(context.budget()), tuning_(context.tuning().liveness),
-      ranking_(ranking), placeInOrder_(ranking.order.size()), interpreter_(network_, context.space),
-      state_(interpreter_.words()), actionMarks_(network_.actions.size()), processMarks_(network_.processes.size()) {
+PathSearch::PathSearch(const Context& context, const Ranking& ranking, std::size_t work)
+    : network_(context.task.network()), budget_(context.budget()), workLeft_(static_cast<std::int64_t>(work)),
+      tuning_(context.tuning().liveness), ranking_(ranking), placeInOrder_(ranking.order.size()),
+      interpreter_(network_, context.space), state_(interpreter_.words()), actionMarks_(network_.actions.size()),
+      processMarks_(network_.processes.size()) {
     for (std::size_t place = 0; place < ranking.order.size(); ++place) {
         placeInOrder_[ranking.order[place]] = place;
         locations_ += ranking.heights[place].size();
@@ -21,6 +22,11 @@ PathSearch::PathSearch(const Context& context, const Ranking& ranking)
 void PathSearch::adopt(const logic::Valuation& design) {
     const logic::Evaluation truth(network_.formulas, design);
     interpreter_.adopt(std::cref(truth), std::cref(truth));
+}
+
+void PathSearch::adoptCommonPart(logic::Scope& scope) {
+    const auto isCommon = [&](logic::Formula guard) { return scope.simplify(guard) == logic::always; };
+    interpreter_.adopt(isCommon, isCommon);
 }
 
 void PathSearch::moveTo(const GlobalState& state) {
@@ -96,7 +102,7 @@ const std::vector<std::uint32_t>& PathSearch::distancesTo(ProcessId id, ActionId
         return known->second;
     }
     const Process& process = network_.processes[id];
-    budget_.tick(4 * process.transitions.size());
+    tick(4 * process.transitions.size());
     const auto far = static_cast<std::uint32_t>(process.states.size());
     std::vector<std::uint32_t> distance(far, far);
     std::vector<std::vector<StateId>> sources(far);
@@ -129,15 +135,15 @@ std::optional<PathSearch::Path> PathSearch::search(std::vector<ProcessId> seeds,
     };
     nodes_.assign(1, {state_, std::move(seeds)});
     std::unordered_set<Word> seen{hashOf(nodes_[0])};
-    using Entry = std::pair<std::size_t, std::size_t>;
+    using Entry = std::pair<std::size_t, std::ptrdiff_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     const std::size_t mostNodes = tuning_.successorsPerNode * limit + locations_;
-    for (queue.emplace(0, 0); !queue.empty() && limit-- > 0 && nodes_.size() < mostNodes;) {
-        const std::size_t parent = queue.top().second;
+    for (queue.emplace(0, 0); !queue.empty() && limit-- > 0 && !isSpent() && nodes_.size() < mostNodes;) {
+        const std::size_t parent = std::abs(queue.top().second);
         queue.pop();
         for (const ActionId action : enabledNear(nodes_[parent], effort)) {
             for (Node& node : successors(parent, action)) {
-                budget_.tick(32 + node.state.size() + node.movers.size());
+                tick(32 + node.state.size() + node.movers.size());
                 if (isGoal(node)) {
                     nodes_.push_back(std::move(node));
                     Path path;
@@ -147,7 +153,10 @@ std::optional<PathSearch::Path> PathSearch::search(std::vector<ProcessId> seeds,
                     return Path(path.rbegin(), path.rend());
                 }
                 if (seen.insert(hashOf(node)).second) {
-                    queue.emplace(2 * estimate(node) + node.movers.size(), nodes_.size());
+                    // At the greatest effort the newest node goes first, which takes a token far round a ring.
+                    const auto index = static_cast<std::ptrdiff_t>(nodes_.size());
+                    const bool goesDeep = effort + 1 == efforts;
+                    queue.emplace(2 * estimate(node) + (goesDeep ? 0 : node.movers.size()), goesDeep ? -index : index);
                     nodes_.push_back(std::move(node));
                 }
             }
@@ -171,7 +180,7 @@ std::vector<ActionId> PathSearch::enabledNear(const Node& node, std::size_t effo
                 continue;
             }
             const std::span<const ProcessId> parties = interpreter_.participants(t.action);
-            budget_.tick(4 * parties.size());
+            tick(4 * parties.size());
             const auto blocker = std::ranges::find_if(parties, [&](ProcessId id) {
                 return interpreter_.offers(node.state.data(), id, t.action) == logic::noDesigns;
             });

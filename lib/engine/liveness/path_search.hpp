@@ -15,10 +15,14 @@ public:
     using GoalTest = std::function<bool(model::ActionId last, const model::Word* state)>;
     static constexpr std::size_t efforts = 4;
 
-    /// The ranking must outlive it.
-    PathSearch(const Context& context, const Ranking& ranking);
+    /// The ranking must outlive it. After so much `work` in all, it finds no more paths.
+    PathSearch(const Context& context, const Ranking& ranking, std::size_t work);
+
+    bool isSpent() const { return workLeft_ < 0; }
 
     void adopt(const logic::Valuation& design);
+    /// Keeps only the transitions that all designs of a scope have.
+    void adoptCommonPart(logic::Scope& scope);
     void moveTo(const model::GlobalState& state);
     model::StateId local(const model::Word* state, model::ProcessId id) const { return interpreter_.local(state, id); }
     model::StateId local(model::ProcessId id) const { return local(state_.data(), id); }
@@ -43,11 +47,16 @@ private:
                                const std::function<bool(const Node&)>& isGoal, std::size_t effort, std::size_t limit);
     std::vector<model::ActionId> enabledNear(const Node& node, std::size_t effort);
     std::vector<Node> successors(std::size_t parent, model::ActionId action) const;
+    void tick(std::size_t work) {
+        budget_.tick(work);
+        workLeft_ -= static_cast<std::int64_t>(work);
+    }
     std::int64_t rise(const Node& node, model::ProcessId id) const;
     const std::vector<std::uint32_t>& distancesTo(model::ProcessId id, model::ActionId action);
 
     const model::Network& network_;
     const Budget& budget_;
+    std::int64_t workLeft_;
     Tuning::Liveness tuning_;
     const Ranking& ranking_;
     std::vector<std::size_t> placeInOrder_;

@@ -9,6 +9,27 @@ namespace partialmodel::engine {
 using namespace model;
 using logic::Formula;
 
+namespace {
+
+/// A process can always get to where it waits for others, and may not get back from there without them.
+StateId afterPrivateSteps(const LiveParts& live, ProcessId id, StateId start) {
+    const LiveProcess& process = live.processes()[id];
+    const auto isPrivate = [&](const Transition* t) {
+        return t->guard == logic::always && live.participants(t->action).size() == 1;
+    };
+    StateId state = start;
+    for (std::size_t steps = 0; steps < process.reachedIn.size(); ++steps) {
+        const auto leaving = process.leaving(state);
+        if (leaving.empty() || !std::ranges::all_of(leaving, isPrivate)) {
+            return state;
+        }
+        state = leaving[0]->to;
+    }
+    return start;
+}
+
+} // namespace
+
 LocalComponents localComponents(const LiveParts& live, const Budget& budget) {
     LocalComponents components;
     for (const LiveProcess& process : live.processes()) {
@@ -45,7 +66,7 @@ Ranking rankingOf(const LiveParts& live, const LocalComponents& components, std:
         for (StateId state = 0; state < component.size(); ++state) {
             if (needsHome[component[state]]) {
                 needsHome[component[state]] = false;
-                height[queue.emplace_back(state)] = 0;
+                height[queue.emplace_back(afterPrivateSteps(live, id, state))] = 0;
             }
         }
         for (std::size_t next = 0; next < queue.size(); ++next) {
