@@ -10,11 +10,10 @@ namespace partialmodel::testing {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, refused, designs, verdicts, decisions, disabled, rows, steps, grey, dashed,
                                    text, foreign)
 
-std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>& scenarios) {
-    const nlohmann::json lists = scenarios;
-    const ScratchDir scratch;
-    const std::string driver = readFile(sourceDir() / "tests/report/driver.js") + "drive(" + lists.dump() + ");";
-    const std::string file = scratch.write("page.html", page + "<script>" + driver + "</script>");
+namespace {
+
+/// The page replaces itself with a JSON list of objects.
+nlohmann::json openPage(const ScratchDir& scratch, const std::string& file, const Texts& flags) {
     std::vector<std::string> command{"chromium",
                                      "--headless",
                                      "--disable-gpu",
@@ -27,7 +26,8 @@ std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>
                                      "--enable-logging=stderr",
                                      "--dump-dom",
                                      "file://" + file};
-    if (geteuid() == 0) {
+    command.insert(command.end(), flags.begin(), flags.end());
+if (geteuid() == 0) {
         command.emplace_back("--no-sandbox");
     }
     const Output output = runProgram(command);
@@ -36,6 +36,32 @@ std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>
         throw std::runtime_error("the page did not run cleanly:\n" + output.err);
     }
     return nlohmann::json::parse(output.out.substr(first + 1, output.out.rfind(']') - first));
+}
+
+} // namespace
+
+std::vector<Snapshot> browse(const std::string& page, const std::vector<Picks>& scenarios) {
+    const nlohmann::json lists = scenarios;
+    const ScratchDir scratch;
+    const std::string driver = readFile(sourceDir() / "tests/report/driver.js") + "drive(" + lists.dump() + ");";
+    return openPage(scratch, scratch.write("page.html", page + "<script>" + driver + "</script>"), {});
+}
+
+/// A window cannot be as narrow as a phone, but a frame can.
+Texts inspect(const std::string& page, const Texts& scripts, const Screen& screen) {
+    const ScratchDir scratch;
+    std::string code = readFile(sourceDir() / "tests/report/driver.js") + readFile(sourceDir() / "tests/report/reader.js") + "visit([";
+    for (const std::string& script : scripts) {
+        code += "async (see) => {" + script + "},";
+    }
+    scratch.write("page.html", page + "<script>{" + code + "]);}</script>");
+    const std::string frame = scratch.write("frame.html", "<script>onmessage = ({data}) => { document.documentElement.textContent = data; };</script>"
+        "<iframe src=page.html height=800 width=" + std::to_string(screen.width) + "></iframe>");
+    Texts flags{"--virtual-time-budget=20000"};
+    if (screen.forcedColours) {
+        flags.emplace_back("--force-high-contrast");
+    }
+    return openPage(scratch, frame, flags).at(0).at("seen");
 }
 
 } // namespace partialmodel::testing

@@ -5,7 +5,7 @@
 
 namespace partialmodel::testing {
 
-using Choices = std::vector<std::pair<std::string, int>>;
+using Picks = std::vector<std::pair<std::string, int>>;
 using Texts = std::vector<std::string>;
 
 /// What driver.js reads off the page.
@@ -31,6 +31,15 @@ struct Snapshot {
 };
 
 /// Opens the page in headless Chromium, and makes each list of choices in turn.
-std::vector<Snapshot> browse(const std::string& page, const std::vector<Choices>& scenarios);
+std::vector<Snapshot> browse(const std::string& page, const std::vector<Picks>& scenarios);
+
+struct Screen {
+    int width = 1280;
+    bool forcedColours = false;
+};
+
+/// Runs each script on the page, with a reload between them, and returns what they passed to `see`. They can use
+/// driver.js and reader.js.
+Texts inspect(const std::string& page, const Texts& scripts, const Screen& screen = {});
 
 } // namespace partialmodel::testing

@@ -54,16 +54,16 @@ TEST_F(Page, AgreesWithADesignByDesignCountUnderAllChoices) {
         P = (when (N > 0 || B) go -> Q), Q = (when (A != 1 || N != 1) back -> P).)"}});
     const Texts names{"A", "UNUSED", "N", "B"};
     const std::vector<std::vector<int>> values{{0, 1}, {0, 1}, {-1, 0, 1, 2}, {0, 1}};
-    std::vector<Choices> scenarios{{}};
+    std::vector<Picks> scenarios{{}};
     for (std::size_t at = 0; at < names.size(); ++at) {
-        for (const Choices& earlier : std::vector(scenarios)) {
+        for (const Picks& earlier : std::vector(scenarios)) {
             for (const int value : values[at]) {
                 scenarios.emplace_back(earlier).emplace_back(names[at], value);
             }
         }
     }
     const auto count = [&](const Design& chosen, const auto& test) {
-        return std::ranges::count_if(scenarios, [&](const Choices& choices) {
+        return std::ranges::count_if(scenarios, [&](const Picks& choices) {
             Design d(choices.begin(), choices.end());
             return d.size() == names.size() && std::ranges::includes(d, chosen) && (d["A"] || d["N"] != 0) &&
                    (d["N"] < 2 || d["A"] != d["B"]) && test(d);

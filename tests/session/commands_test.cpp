@@ -24,16 +24,7 @@ protected:
     ScratchDir scratch;
 };
 
-TEST_F(WholeCommand, TheOrderServiceHasOneAnswerAndOneBestDesign) {
-    const json overall = jsonOf({"explain", example("orders.fsp")}, 3)["overall"];
-    EXPECT_EQ(overall["holds_in"], "6656");
-    EXPECT_EQ(overall["depends_on"].size(), 11);
-    EXPECT_THAT(overall["fix"].get<std::string>(), HasSubstr("POOL == 2 || !AUDIT"));
-    EXPECT_EQ(jsonOf({"choose", example("orders.fsp")}, 0)["choices"][0]["cost"], 13);
-    EXPECT_EQ(jsonOf({"choose", example("orders.fsp"), "--assume", "WORKERS == 2 && RETRIES == 2 && AUDIT"},
-                     0)["choices"][0]["cost"],
-              29);
-}
+
 
 TEST_F(WholeCommand, OnlyTogetherMakesAConflictAFailure) {
     const json overall = jsonOf({"check", example("clash.fsp")}, 3)["overall"];

@@ -11,6 +11,7 @@ class Choices {
     this.earlier = [];
     /** The parts of the address that fit no design of this report. */
     this.ignored = [];
+    this.writing = null;
   }
 
   /** Applies pairs of a decision's number and its value, which is undefined to leave it open. */
@@ -30,9 +31,15 @@ class Choices {
   show(values, ignored = []) {
     this.values = values;
     this.ignored = ignored;
-    const settings = [...values].map(([number, value]) => [this.data.decisions[number].name, value]);
-    history.replaceState(null, '', `#${new URLSearchParams(settings)}`);
+    // Browsers limit how often the address may change, so changes that come together are written once.
+    this.writing = this.writing || Promise.resolve().then(() => this.writeAddress());
     this.onChange();
+  }
+
+  writeAddress() {
+    const settings = [...this.values].map(([number, value]) => [this.data.decisions[number].name, value]);
+    history.replaceState(null, '', `#${new URLSearchParams(settings)}`);
+    this.writing = null;
   }
 
   readAddress() {
