@@ -38,16 +38,21 @@ function overlappingLabels() {
 const smallestLabel = () => Math.min(...[...document.querySelectorAll('#processes text')].map((label) =>
   label.getAttribute('font-size') * label.getScreenCTM().a));
 
+/** Only the name of the frame outlasts a reload. */
+function reloadWith(state) {
+  window.name = JSON.stringify(state);
+  location.reload();
+}
+
 /**
  * Calls the first step, reloads the page, calls the second, and so on. Each step passes what it sees to `see`, and the
- * window around the page gets it all. Only the name of the frame outlasts a reload.
+ * window around the page gets it all.
  */
 async function visit(steps) {
   const {done, seen} = JSON.parse(window.name || '{"done": 0, "seen": []}');
   await steps[done]((...values) => seen.push(...values.map(String)));
   if (done + 1 < steps.length) {
-    window.name = JSON.stringify({done: done + 1, seen});
-    location.reload();
+    reloadWith({done: done + 1, seen});
   } else {
     parent.postMessage(JSON.stringify([{seen}]).replace(/[<>&\u00a0]/g, (character) =>
       `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`), '*');

@@ -14,12 +14,12 @@ namespace {
 
 using namespace partialmodel;
 
-std::vector<SavedRun> wantedRuns(const Invocation& invocation) {
-    std::vector<SavedRun> runs = loadRuns(invocation.text("--run"));
+std::vector<SavedRun> wantedRuns(const Invocation& invocation, const std::string& file) {
+    std::vector<SavedRun> runs = loadRuns(file);
     const std::vector<std::string>& names = invocation.values("--property");
     for (const std::string& name : names) {
         if (std::ranges::count(runs, name, &SavedRun::property) == 0) {
-            throw InputError(fmt::format("{} has no run for '{}'", invocation.text("--run"), name));
+            throw InputError(fmt::format("{} has no run for '{}'", file, name));
         }
     }
     std::erase_if(
@@ -68,8 +68,21 @@ Json jsonOfReplay(const SavedRun& saved, const Replay& replay) {
 }
 
 ExitCode runReplay(const Invocation& invocation) {
-    const std::vector<SavedRun> runs = wantedRuns(invocation);
-    const Model model = invocation.load();
+    std::vector<std::string> saves = invocation.values("--run");
+    std::vector<std::filesystem::path> files;
+    for (const std::string& file : invocation.values("FILE")) {
+        if (file.ends_with(".json")) {
+            saves.push_back(file);
+        } else {
+            files.emplace_back(file);
+        }
+    }
+    if (saves.size() != 1) {
+        throw InputError("give one saved run, as a .json file or with --run");
+    }
+    const std::vector<SavedRun> runs = wantedRuns(invocation, saves.front());
+    const Model model = Model::load(files, invocation.loadOptions(), invocation.control());
+    invocation.warn(model.diagnostics());
     Json json{{"system", model.system()}, {"designs", nullptr}, {"runs", Json::array()}};
     ExitCode code = ExitCode::Success;
     for (const SavedRun& saved : runs) {
@@ -94,13 +107,11 @@ const Registration replayCommand({
     .name = "replay",
     .summary = "Tell in which designs of an edited model a saved run can still happen",
     .examples = {"pm-sat check orders.fsp --json > before.json",
-                 "pm-sat replay orders.fsp --run before.json --property deadlock"},
+                 "pm-sat replay orders.fsp before.json --property deadlock"},
     .flags = {{"--trace,--run",
                Flag::Kind::Text,
                "FILE.json",
-               "what `check --json` printed, one of its counterexamples, or a list of actions",
-               {},
-               true},
+               "what `check --json` printed, one of its counterexamples, or a list of actions"},
               {"--property", Flag::Kind::Texts, "NAME", "replay only the runs of this property; repeatable"}},
     .run = runReplay,
 });
