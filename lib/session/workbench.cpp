@@ -76,7 +76,10 @@ Result Workbench::resultOf(Knowledge& known, DesignSet within, verdict::Depth de
     const auto start = Budget::Clock::now();
     Result result{.property = known.property().name, .isPossibility = known.property().isPossibility};
     try {
-        known.anticipate(hasAnswered_ ? Tuning::Time() : tuning_.firstAnticipation / std::ssize(selected_));
+        // A property that cannot be settled must leave some time to the others.
+        const auto share = &known.property() == selected_.back() ? anticipation_ : anticipation_ / 2;
+        known.anticipate(share);
+        anticipation_ -= std::min(share, Budget::Clock::now() - start);
         fill(result, known, within, depth);
     } catch (const Interrupted& interruption) {
         result.reason = interruption.what();
@@ -114,7 +117,7 @@ Results Workbench::answer(DesignSet within, verdict::Depth depth) {
         unchecked.property = selected_[index]->name;
         results.results.push_back(properties.empty() ? unchecked : resultOf(*properties[index], within, depth));
     }
-    hasAnswered_ = hasAnswered_ || !properties.empty();
+    anticipation_ = properties.empty() ? anticipation_ : Budget::Clock::duration();
     const Grounds grounds{model_,   designs(),
                           queries_, [&](std::size_t index) -> Knowledge& { return *properties[index]; },
                           within,   countAllowance()};

@@ -39,7 +39,8 @@ private:
     SetQueries queries_;
     Reader reader_;
     std::map<const model::Property*, Knowledge> knowledge_;
-    bool hasAnswered_ = false;
+    /// What is left of the time that the first answer may spend on settling all designs.
+    Budget::Clock::duration anticipation_ = tuning_.firstAnticipation;
 };
 
 } // namespace partialmodel::session
