@@ -136,6 +136,9 @@ struct Overall {
     std::string violated;
     /// For a False, properties that no design meets together, with none to spare.
     std::vector<std::string> conflict;
+    /// For a Maybe that is explained: the decisions that it does not depend on, less those that the constraints tie to
+    /// the others so closely that some value leaves no design that holds. Absent in a very large feature model.
+    std::optional<std::vector<std::string>> canWait;
 };
 
 /// The designs that hold, in a form that outlasts the model. Only `toJson` and `Baseline` can read it.

@@ -187,8 +187,11 @@ std::string toJson(const Model& model, const Results& results, const JsonOptions
         json["sets"] = jsonOf(*results.sets);
     }
     if (const std::optional<Overall>& overall = results.overall) {
-        const Json joint{{"conflict", listOrNull(overall->conflict)}, {"violated", orNull(overall->violated)}};
-        json["overall"] = jsonOf(overall->result, options, joint);
+        Json joint{{"conflict", listOrNull(overall->conflict)}, {"violated", orNull(overall->violated)}};
+        if (options.explained) {
+joint["can_wait"] = orNull(overall->canWait);
+}
+json["overall"] = jsonOf(overall->result, options, joint);
     }
     Json& list = json["results"];
     for (const Result& result : results.results) {

@@ -3,8 +3,18 @@
 #include "support/temporary_budget.hpp"
 #include "verdict/narrative.hpp"
 #include "verdict/widen.hpp"
+#include <ctime>
 
 namespace partialmodel::session {
+
+namespace {
+
+/// Unlike elapsed time, it does not run out sooner on a busy machine.
+Budget::Clock::duration processorTime() {
+    return std::chrono::duration<std::clock_t, std::ratio<1, CLOCKS_PER_SEC>>(std::clock());
+}
+
+} // namespace
 
 using logic::noDesigns;
 
@@ -80,10 +90,10 @@ DesignSet Knowledge::behavingAs(const Valuation& design) {
 
 bool Knowledge::ask(DesignSet asked, DesignSet alike) {
     using Kind = engine::Answer::Kind;
-    const auto start = Budget::Clock::now();
+    const auto start = processorTime();
     const Kind kind = inquiry().ask(asked);
     const verdict::Finding& finding = inquiry().finding();
-    credit_ += tuning_.speculationFactor * (Budget::Clock::now() - start);
+    credit_ += tuning_.speculationFactor * (processorTime() - start);
     engine::absorb(statistics_, finding.statistics);
     ++statistics_.rounds;
     if (kind == Kind::Unknown) {
@@ -131,21 +141,29 @@ void Knowledge::speculate(DesignSet within, bool untilSettled) {
         return;
     }
     const auto allowance = credit_;
-    const auto start = Budget::Clock::now();
+    const auto start = processorTime();
     try {
-        const TemporaryBudget limited(checker_.budget(), checker_.budget().withTimeLimit(allowance));
+        // Most of the time to a deadline stays for the question that was asked.
+        Budget& budget = checker_.budget();
+        const TemporaryBudget limited(budget, budget.withTimeLimit(budget.timeLeft() / tuning_.shareOfDeadline).withHook([end = start + allowance] {
+            if (processorTime() >= end) {
+                throw Interrupted("the time set aside for it ran out");
+            }
+        }));
         while (advance(within) && untilSettled) {
         }
-        credit_ = allowance - (Budget::Clock::now() - start);
+        credit_ = allowance - (processorTime() - start);
     } catch (const Interrupted&) {
         credit_ = {};
         nextAttempt_ = 2 * allowance;
     }
 }
 
-void Knowledge::anticipate(Budget::Clock::duration extra) {
+Budget::Clock::duration Knowledge::anticipate(Budget::Clock::duration extra) {
+    const auto start = processorTime();
     credit_ += extra;
     speculate(logic::allDesigns, true);
+    return processorTime() - start;
 }
 
 bool Knowledge::violates(const Valuation& design, DesignSet candidates) {

@@ -33,7 +33,8 @@ public:
     /// Afterwards each design of the set is in `failing` or in `holding`.
     void settle(DesignSet within);
     /// Works towards settling all designs, for a time in proportion to what the questions so far have cost.
-    void anticipate(Budget::Clock::duration extra);
+    /// Returns the processor time that it took.
+    Budget::Clock::duration anticipate(Budget::Clock::duration extra);
     /// A design in which it is likely to hold.
     Valuation guess();
 
@@ -88,7 +89,7 @@ private:
     Statistics statistics_;
 
     std::size_t singleQuestions_ = 0;
-    /// The time that may go into questions that nobody has asked, and how much the next attempt needs.
+    /// The processor time that may go into questions that nobody has asked, and how much the next attempt needs.
     Budget::Clock::duration credit_{};
     Budget::Clock::duration nextAttempt_{};
 };

@@ -1,8 +1,10 @@
 #include "session/overall.hpp"
+#include "constraints/design_solver.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace partialmodel::session {
 namespace {
@@ -16,6 +18,16 @@ void adopt(const Result& decisive, Result& joint) {
     joint.reason = decisive.reason;
 }
 
+Properties maybesAmong(const std::vector<Result>& results, const Grounds& grounds) {
+    Properties open;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (results[index].verdict == Verdict::Maybe) {
+            open.push_back(&grounds.knowledge(index));
+        }
+    }
+    return open;
+}
+
 void explainTogether(const Properties& properties, const Grounds& grounds, Result& joint) {
     logic::DesignSpace& space = grounds.designs.space;
     const DesignSet holding = candidatesIn(space, properties, logic::allDesigns);
@@ -27,12 +39,7 @@ void explainTogether(const Properties& properties, const Grounds& grounds, Resul
 
 void search(const std::vector<Result>& results, const Grounds& grounds, Overall& overall) {
     Result& joint = overall.result;
-    Properties open;
-    for (std::size_t index = 0; index < results.size(); ++index) {
-        if (results[index].verdict == Verdict::Maybe) {
-            open.push_back(&grounds.knowledge(index));
-        }
-    }
+    const Properties open = maybesAmong(results, grounds);
     const Valuation lowest = logic::first(grounds.designs.space, logic::allDesigns);
     const std::optional<Valuation> design = findHolding(grounds.designs, open, grounds.within, [&] { return lowest; });
     joint.engine = open.front()->engine();
@@ -52,6 +59,46 @@ void search(const std::vector<Result>& results, const Grounds& grounds, Overall&
     const auto isExplained = [](const Result& result) { return result.explanation.has_value(); };
     if (design ? std::ranges::all_of(results, isExplained) : std::ranges::any_of(results, isExplained)) {
         explainTogether(open, grounds, joint);
+    }
+}
+
+/// Whether each value that a decision has `within` leaves a design that is `holding`.
+std::function<bool(logic::VariableId)> keepsAllValues(model::Designs& designs, DesignSet within, DesignSet holding) {
+    logic::DesignSpace& space = designs.space;
+    if (designs.solver() == nullptr) {
+        return [before = logic::possibleValues(space, space.both(designs.all, within)), after = logic::possibleValues(space, space.both(designs.all, holding))](logic::VariableId id) {
+            return before[id] == after[id];
+        };
+    }
+    return [&space, &solver = *designs.solver(), within, holding](logic::VariableId id) {
+        for (std::int64_t value = space.domain(id).low; value <= space.domain(id).high; ++value) {
+            const DesignSet only = space.within(id, {static_cast<int>(value), static_cast<int>(value)});
+            if (!solver.meets({holding, only}) && solver.meets({within, only})) {
+                return false;
+            }
+        }
+        return true;
+    };
+}
+
+std::optional<std::vector<std::string>> findWaiting(const std::vector<Result>& results, const Grounds& grounds, const Explanation& why) {
+    const std::vector<model::Decision>& decisions = grounds.model.decisions;
+    if (grounds.designs.solver() != nullptr && decisions.size() > usualTuning.whole.mostDecisionsTried) {
+        return std::nullopt;
+    }
+    try {
+        const DesignSet holding = candidatesIn(grounds.designs.space, maybesAmong(results, grounds), grounds.within);
+        const std::function<bool(logic::VariableId)> isFree = keepsAllValues(grounds.designs, grounds.within, holding);
+        const std::set deciding(why.dependsOn.begin(), why.dependsOn.end());
+        std::vector<std::string> waiting;
+        for (logic::VariableId id = 0; id < decisions.size(); ++id) {
+            if (!deciding.contains(decisions[id].name) && isFree(id)) {
+                waiting.push_back(decisions[id].name);
+            }
+        }
+        return waiting;
+    } catch (const Interrupted&) {
+        return std::nullopt;
     }
 }
 
@@ -122,6 +169,9 @@ Overall judgeTogether(const std::vector<Result>& results, const Grounds* grounds
     fillHolds(results, grounds, overall);
     joint.verdict = verdictOf(joint.holds, joint.fails);
     joint.proved = joint.proved && joint.verdict != Verdict::Unknown;
+    if (joint.verdict == Verdict::Maybe && joint.explanation) {
+        overall.canWait = findWaiting(results, *grounds, *joint.explanation);
+    }
     joint.assumesFairness = joint.assumesFairness && joint.holds == Satisfiable::Sat;
     joint.statistics.seconds = std::chrono::duration<double>(Budget::Clock::now() - start).count();
     return overall;

@@ -78,8 +78,7 @@ Result Workbench::resultOf(Knowledge& known, DesignSet within, verdict::Depth de
     try {
         // A property that cannot be settled must leave some time to the others.
         const auto share = &known.property() == selected_.back() ? anticipation_ : anticipation_ / 2;
-        known.anticipate(share);
-        anticipation_ -= std::min(share, Budget::Clock::now() - start);
+        anticipation_ -= std::min(share, known.anticipate(share));
         fill(result, known, within, depth);
     } catch (const Interrupted& interruption) {
         result.reason = interruption.what();

@@ -419,8 +419,12 @@ struct Tuning {
         /// other designs there would be thousands, so after these some time goes into settling all the rest at once.
         std::size_t singleQuestionsFirst = 3;
         int speculationFactor = 3;
-        /// A session's first answer takes up to this much longer, if later ones then need no engine.
-        Time firstAnticipation = Milliseconds(5000);
+        /// A session's first answer takes up to this much more processor time, so that later ones need no engine.
+        Time firstAnticipation = Milliseconds(8000);
+        /// Each such attempt gets at most one part in so many of the time to the deadline.
+        int shareOfDeadline = 8;
+        /// With the constraints in the solver, telling whether a decision can wait costs a call for each value.
+        std::size_t mostDecisionsTried = 1000;
         /// Shrinking a core costs a call to the solver for each of its members.
         std::size_t largestMinimisedCore = 16;
         /// Each search for a run with another reason costs as much as a check.

@@ -91,9 +91,33 @@ public:
         }
         expectResult(results.overall.value().result, properties, explained);
         expectConflict(results.overall->conflict, properties);
+        if (explained && results.overall->result.verdict == Verdict::Maybe) {
+            EXPECT_THAT(results.overall->canWait.value(), ::testing::UnorderedElementsAreArray(waiting(properties, results.overall->result.explanation->dependsOn)));
+        }
     }
 
 private:
+    Names waiting(const Names& properties, const Names& deciding) const {
+        std::map<std::string, std::set<int>> fatal;
+        for (const auto& entry : holding_) {
+            for (const auto& [name, value] : entry.first) {
+                fatal[name].insert(value);
+            }
+        }
+        for (const Design& design : meeting(properties)) {
+            for (const auto& [name, value] : design) {
+                fatal[name].erase(value);
+            }
+        }
+        Names names;
+        for (const auto& [name, values] : fatal) {
+            if (values.empty() && std::ranges::count(deciding, name) == 0) {
+                names.push_back(name);
+            }
+        }
+        return names;
+    }
+
     std::map<Design, std::set<std::string>> holding_;
 };
 

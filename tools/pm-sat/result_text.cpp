@@ -319,7 +319,7 @@ std::string ResultWriter::advice(const Result& result) const {
         return fmt::format("  It holds with {}.\n{}", settings(*result.witness, result),
                            explains_ ? "" : "  `pm-sat explain` tells which decisions matter, and how to mend it.\n");
     }
-    return whatToDecide(*result.explanation, false);
+    return whatToDecide(*result.explanation, nullptr);
 }
 
 std::string ResultWriter::writeTogether(const Results& results) const {
@@ -344,14 +344,14 @@ std::string ResultWriter::writeTogether(const Results& results) const {
     }
     if (joint.explanation) {
         text += fmt::format("  It depends on {}.\n{}", listed(joint.explanation->dependsOn, mostSettings),
-                            whatToDecide(*joint.explanation, true));
+                            whatToDecide(*joint.explanation, &*results.overall));
     } else {
         text += fmt::format("  All hold with {}.\n", settings(*joint.witness, Result()));
     }
     return text + "  `pm-sat choose` finds the cheapest design that meets them all.\n";
 }
 
-std::string ResultWriter::whatToDecide(const Explanation& why, bool together) const {
+std::string ResultWriter::whatToDecide(const Explanation& why, const Overall* together) const {
     const std::set deciding(why.dependsOn.begin(), why.dependsOn.end());
     std::vector<std::string> waiting;
     for (const Decision& decision : decisions_) {
@@ -359,8 +359,15 @@ std::string ResultWriter::whatToDecide(const Explanation& why, bool together) co
             waiting.push_back(decision.name);
         }
     }
-    std::string text = fmt::format("  Decisions that can wait{}: {}.\n", together ? " for all" : "",
-                                   listed(waiting, together ? mostSettings : mostLines));
+    std::string text;
+    if (together != nullptr && together->canWait && *together->canWait != waiting) {
+        const std::set free(together->canWait->begin(), together->canWait->end());
+        std::erase_if(waiting, [&](const std::string& name) { return free.contains(name); });
+        text = fmt::format("  Through the constraints, it also restricts {}.\n", listed(waiting, mostSettings));
+        waiting = *together->canWait;
+    }
+    text += together != nullptr ? fmt::format("  Decisions that can wait for all: {}.\n", listed(waiting, mostSettings))
+                                : fmt::format("  Decisions that can wait: {}.\n", listed(waiting));
     if (const std::optional<std::string>& fix = why.fix) {
         text += fmt::format("  To make it True, add:\n    require ({}){}\n", *fix, isArchface_ ? ";" : "");
     }

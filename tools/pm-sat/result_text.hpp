@@ -40,7 +40,7 @@ private:
     std::string counterexample(const partialmodel::Result& result, const partialmodel::Counterexample& run);
     std::string example(const partialmodel::Result& result) const;
     std::string advice(const partialmodel::Result& result) const;
-    std::string whatToDecide(const partialmodel::Explanation& why, bool together) const;
+    std::string whatToDecide(const partialmodel::Explanation& why, const partialmodel::Overall* together) const;
     std::string settings(const partialmodel::Design& design, const partialmodel::Result& result) const;
     /// A number, or in FSP the value's name.
     std::string valueOf(const std::string& name, int value) const;

@@ -1,9 +1,10 @@
-/* global html, listed, describeValue, nameOfValue, settingOf */
+/* global html, listed, describeValue, nameOfValue, settingOf, Remaining */
 /* exported advicePane */
 
 const MOST_CASES = 20;
 const WIDEST_TABLE = 6;
 const LONGEST_FIX = 4000;
+const MOST_NODES_VISITED = 100000;
 
 const isPartOf = (values, others) => values.every((value) => others.includes(value));
 
@@ -47,6 +48,22 @@ function fixFor(cases, decisions) {
   return text.length <= LONGEST_FIX ? text : '';
 }
 
+/**
+ * Those of the decisions that the constraints tie to others so closely that some value leaves no design that holds.
+ * Each value costs a pass over the diagram, so in a large one only the first are tried.
+ */
+function restricted(numbers, remaining, failing) {
+  const possible = remaining.possibleValues();
+  const constrained = new Set(remaining.nodes.slice(0, remaining.all + 1).map(([number]) => number));
+  let passes = MOST_NODES_VISITED / (remaining.diagram.counted + remaining.decisions.length);
+  const isFatal = (number, value) => {
+    const narrower = new Remaining(remaining, new Map([...remaining.choices, [number, value]]));
+    return narrower.countIn(failing) === narrower.count;
+  };
+  return numbers.filter((number) => constrained.has(number) && possible[number].some(({low, high}) =>
+    [low, high].some((value) => --passes > 0 && isFatal(number, value))));
+}
+
 /** It is built once, so it stays where the reader has scrolled to. */
 function outcomeTable({dependsOn, combinations}, decisions) {
   const rows = combinations.map(({values, holds}) => html('tr', {},
@@ -74,7 +91,7 @@ function caseList(cases, {failsWhen, failsWhenComplete}, decisions) {
 }
 
 /** What is left to decide about a Maybe. `update` takes the remaining designs and the verdict on them. */
-function advicePane(explanation, {decisions, archface}) {
+function advicePane({explanation, failing}, {decisions, archface}) {
   const tabulate = explanation.combinations.length > 0 && explanation.dependsOn.length <= WIDEST_TABLE;
   const table = tabulate && outcomeTable(explanation, decisions);
   const advice = html('div', {class: 'advice'});
@@ -86,6 +103,10 @@ function advicePane(explanation, {decisions, archface}) {
     const follows = chosen.size > 0 && explanation.failsWhenComplete;
     const deciding = new Set(follows ? cases.flat().map(([number]) => number) : explanation.dependsOn);
     const open = [...decisions.keys()].filter((number) => !chosen.has(number));
+    if (remaining && failing !== null) {
+      restricted(open.filter((number) => !deciding.has(number)), remaining, failing)
+        .forEach((number) => deciding.add(number));
+    }
     const waiting = open.filter((number) => !deciding.has(number));
     const fix = follows ? fixFor(cases, decisions) : explanation.fix;
     return [

@@ -37,7 +37,7 @@ const shareBar = (share) =>
 function resultPanel(result, index, data, choose) {
   const tile = html('a', {class: 'card'});
   const title = html('div', {class: 'title'});
-  const why = result.explanation && result.verdict === 'Maybe' && advicePane(result.explanation, data);
+  const why = result.explanation && result.verdict === 'Maybe' && advicePane(result, data);
   const run = result.run && runPane(result, data, choose);
   byId('verdicts').append(tile);
   if (why || run || result.reason) {

@@ -47,7 +47,7 @@ function togetherPanel(data, choose) {
   }
   const summary = html('div', {});
   const cheapest = html('div', {});
-  const advice = several && overall.verdict === 'Maybe' && overall.explanation && advicePane(overall.explanation, data);
+  const advice = several && overall.verdict === 'Maybe' && overall.explanation && advicePane(overall, data);
   byId('together').hidden = false;
   byId('together').append(summary, html('div', {class: 'panes'}, cheapest, advice && advice.element));
   return (remaining) => {
