@@ -1,6 +1,7 @@
 #include "session/follower.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace partialmodel::session {
 namespace {

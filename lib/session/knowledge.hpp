@@ -2,6 +2,8 @@
 
 #include "verdict/checker.hpp"
 
+#include <utility>
+
 /// Questions that span several properties, or that come one after another. They share what is known of each property.
 namespace partialmodel::session {
 

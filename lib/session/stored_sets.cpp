@@ -1,6 +1,10 @@
 #include "session/stored_sets.hpp"
 
+#include <utility>
+
 #include "logic/flat_diagram.hpp"
+
+#include <utility>
 
 namespace partialmodel::session {
 
