@@ -86,8 +86,11 @@ void cheapest(benchmark::State& state, const std::string& file, const LoadOption
 
 BENCHMARK(whatIf)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(cheapest, orders, orders, LoadOptions(), ChooseOptions())->Iterations(1)->Unit(benchmark::kSecond);
-BENCHMARK_CAPTURE(cheapest, philosophers, SOURCE_DIR "/examples/families/philosophers.fsp", LoadOptions{.constants = {{"N", 200}}},
-                  ChooseOptions{.cost = "sum [i:0..N-1] (i + 1) * LEFT_FIRST[i]"})->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(cheapest, philosophers, SOURCE_DIR "/examples/families/philosophers.fsp",
+                  LoadOptions{.constants = {{"N", 200}}},
+                  ChooseOptions{.cost = "sum [i:0..N-1] (i + 1) * LEFT_FIRST[i]"})
+    ->Iterations(1)
+    ->Unit(benchmark::kSecond);
 
 } // namespace
 

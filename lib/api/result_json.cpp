@@ -189,9 +189,9 @@ std::string toJson(const Model& model, const Results& results, const JsonOptions
     if (const std::optional<Overall>& overall = results.overall) {
         Json joint{{"conflict", listOrNull(overall->conflict)}, {"violated", orNull(overall->violated)}};
         if (options.explained) {
-joint["can_wait"] = orNull(overall->canWait);
-}
-json["overall"] = jsonOf(overall->result, options, joint);
+            joint["can_wait"] = orNull(overall->canWait);
+        }
+        json["overall"] = jsonOf(overall->result, options, joint);
     }
     Json& list = json["results"];
     for (const Result& result : results.results) {

@@ -145,11 +145,13 @@ void Knowledge::speculate(DesignSet within, bool untilSettled) {
     try {
         // Most of the time to a deadline stays for the question that was asked.
         Budget& budget = checker_.budget();
-        const TemporaryBudget limited(budget, budget.withTimeLimit(budget.timeLeft() / tuning_.shareOfDeadline).withHook([end = start + allowance] {
-            if (processorTime() >= end) {
-                throw Interrupted("the time set aside for it ran out");
-            }
-        }));
+        const TemporaryBudget limited(
+            budget,
+            budget.withTimeLimit(budget.timeLeft() / tuning_.shareOfDeadline).withHook([end = start + allowance] {
+                if (processorTime() >= end) {
+                    throw Interrupted("the time set aside for it ran out");
+                }
+            }));
         while (advance(within) && untilSettled) {
         }
         credit_ = allowance - (processorTime() - start);

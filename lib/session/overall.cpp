@@ -66,7 +66,8 @@ void search(const std::vector<Result>& results, const Grounds& grounds, Overall&
 std::function<bool(logic::VariableId)> keepsAllValues(model::Designs& designs, DesignSet within, DesignSet holding) {
     logic::DesignSpace& space = designs.space;
     if (designs.solver() == nullptr) {
-        return [before = logic::possibleValues(space, space.both(designs.all, within)), after = logic::possibleValues(space, space.both(designs.all, holding))](logic::VariableId id) {
+        return [before = logic::possibleValues(space, space.both(designs.all, within)),
+                after = logic::possibleValues(space, space.both(designs.all, holding))](logic::VariableId id) {
             return before[id] == after[id];
         };
     }
@@ -81,7 +82,8 @@ std::function<bool(logic::VariableId)> keepsAllValues(model::Designs& designs, D
     };
 }
 
-std::optional<std::vector<std::string>> findWaiting(const std::vector<Result>& results, const Grounds& grounds, const Explanation& why) {
+std::optional<std::vector<std::string>> findWaiting(const std::vector<Result>& results, const Grounds& grounds,
+                                                    const Explanation& why) {
     const std::vector<model::Decision>& decisions = grounds.model.decisions;
     if (grounds.designs.solver() != nullptr && decisions.size() > usualTuning.whole.mostDecisionsTried) {
         return std::nullopt;

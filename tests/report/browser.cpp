@@ -27,7 +27,7 @@ nlohmann::json openPage(const ScratchDir& scratch, const std::string& file, cons
                                      "--dump-dom",
                                      "file://" + file};
     command.insert(command.end(), flags.begin(), flags.end());
-if (geteuid() == 0) {
+    if (geteuid() == 0) {
         command.emplace_back("--no-sandbox");
     }
     const Output output = runProgram(command);
@@ -50,13 +50,16 @@ std::vector<Snapshot> browse(const std::string& page, const std::vector<Picks>& 
 /// A window cannot be as narrow as a phone, but a frame can.
 Texts inspect(const std::string& page, const Texts& scripts, const Screen& screen) {
     const ScratchDir scratch;
-    std::string code = readFile(sourceDir() / "tests/report/driver.js") + readFile(sourceDir() / "tests/report/reader.js") + "visit([";
+    std::string code =
+        readFile(sourceDir() / "tests/report/driver.js") + readFile(sourceDir() / "tests/report/reader.js") + "visit([";
     for (const std::string& script : scripts) {
         code += "async (see) => {" + script + "},";
     }
     scratch.write("page.html", page + "<script>{" + code + "]);}</script>");
-    const std::string frame = scratch.write("frame.html", "<script>onmessage = ({data}) => { document.documentElement.textContent = data; };</script>"
-        "<iframe src=page.html height=800 width=" + std::to_string(screen.width) + "></iframe>");
+    const std::string frame = scratch.write(
+        "frame.html", "<script>onmessage = ({data}) => { document.documentElement.textContent = data; };</script>"
+                      "<iframe src=page.html height=800 width=" +
+                          std::to_string(screen.width) + "></iframe>");
     Texts flags{"--virtual-time-budget=20000"};
     if (screen.forcedColours) {
         flags.emplace_back("--force-high-contrast");

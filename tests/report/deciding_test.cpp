@@ -37,14 +37,20 @@ protected:
             ||SERVICE = (WORKER || DB).
             assert NO_DUPLICATE_DELIVERY = []!again
             assert NO_LOSS = []!drop
-            possible MAIL = {mail, drop})"}}, {.assumptions = assumptions});
+            possible MAIL = {mail, drop})"}},
+                            {.assumptions = assumptions});
     }
 };
 
 TEST_F(Deciding, GivesTheJointAnswerAndTheCheapestDesignUnderAnyChoices) {
     std::string script;
     Texts expected;
-    for (const Picks& choices : std::vector<Picks>{{}, {{"AUDIT", 1}}, {{"POOL", 3}, {"AUDIT", 1}}, {{"POLICY", 1}}, {{"RETRY", 1}}, {{"AUDIT", 1}, {"POOL", 1}}}) {
+    for (const Picks& choices : std::vector<Picks>{{},
+                                                   {{"AUDIT", 1}},
+                                                   {{"POOL", 3}, {"AUDIT", 1}},
+                                                   {{"POLICY", 1}},
+                                                   {{"RETRY", 1}},
+                                                   {{"AUDIT", 1}, {"POOL", 1}}}) {
         script += "element('#reset').click();";
         Texts assumptions;
         for (const auto& [name, value] : choices) {
@@ -54,7 +60,8 @@ TEST_F(Deciding, GivesTheJointAnswerAndTheCheapestDesignUnderAnyChoices) {
         script += "see(textOf('#joint'), textOf('#cost'));";
         const Results results = explain(service(assumptions));
         const Choices best = choose(service(assumptions));
-        expected.push_back(fmt::format("Holds in {} of {} designs", results.overall->result.explanation->holdsIn, results.designs));
+        expected.push_back(
+            fmt::format("Holds in {} of {} designs", results.overall->result.explanation->holdsIn, results.designs));
         expected.push_back(best.choices.empty() ? "" : fmt::format("Cost {}", best.choices[0].cost));
     }
     script += "element('#reset').click(); pick(['POLICY', 1]); see(textOf('#conflict'));";
@@ -67,16 +74,18 @@ TEST_F(Deciding, ChoicesCanBeUndoneCopiedAndReloaded) {
         pick(['POOL', 2]); pick(['POLICY', 1]); pick(['AUDIT', 1]);
         element('#undo').click();
         element('#verdicts a[href]').click();
-        await null; see(location.hash);)", R"(
+        await null; see(location.hash);)",
+                                                        R"(
         see(textOf('#chosen button'), textOf('#assume'), textOf('#designs'));
         element('#copy').click();
         see(getSelection());
         element('#chosen button').click();
         await null; see(location.hash);
-        history.replaceState(null, '', '#POOL=9&AUDIT=1&GONE=0');)", "see(textOf('#assume'), textOf('#ignored'));"});
+        history.replaceState(null, '', '#POOL=9&AUDIT=1&GONE=0');)",
+                                                        "see(textOf('#assume'), textOf('#ignored'));"});
     const std::string flag = "--assume 'POOL == 2 && POLICY == 1'";
-    EXPECT_THAT(seen, ElementsAre("#POOL=2&POLICY=1", "POOL = 2 × POLICY = Shed ×", flag, "8 of 48 designs", flag, "#POLICY=1",
-                                  "--assume 'AUDIT == 1'", HasSubstr("POOL = 9, GONE = 0")));
+    EXPECT_THAT(seen, ElementsAre("#POOL=2&POLICY=1", "POOL = 2 × POLICY = Shed ×", flag, "8 of 48 designs", flag,
+                                  "#POLICY=1", "--assume 'AUDIT == 1'", HasSubstr("POOL = 9, GONE = 0")));
 }
 
 TEST_F(Deciding, ARunStaysWhileSomeDesignHasIt) {
@@ -89,7 +98,9 @@ TEST_F(Deciding, ARunStaysWhileSomeDesignHasIt) {
         see(textOf('#assume'), textOf('#verdicts .badge'));
         pick(['POOL', 3]);
         see(isGrey(), element('.run button').disabled);)"});
-    EXPECT_THAT(seen, ElementsAre("false", "false", "false", "--assume 'NOTIFY == 1 && POOL == 2 && RETRY == 1 && AUDIT == 1'", "False", "true", "true"));
+    EXPECT_THAT(seen, ElementsAre("false", "false", "false",
+                                  "--assume 'NOTIFY == 1 && POOL == 2 && RETRY == 1 && AUDIT == 1'", "False", "true",
+                                  "true"));
 }
 
 TEST_F(Deciding, TheAdviceFollowsTheChoicesAndTheConstraints) {
@@ -108,14 +119,19 @@ TEST_F(Deciding, ATableStaysWhereItWasScrolledTo) {
     EXPECT_THAT(inspect(report(model, {.properties = {"deadlock"}}).html, {R"(
         element('#results table').parentElement.scrollTop = 200;
         pick(['D[0]', 1]);
-        see(element('#results table').parentElement.scrollTop);)"}), ElementsAre("200"));
+        see(element('#results table').parentElement.scrollTop);)"}),
+                ElementsAre("200"));
 }
 
 TEST_F(Deciding, FitsADeskAPhoneAndForcedColours) {
     const std::string page = report(service()).html;
     for (const int width : {1280, 360}) {
-        EXPECT_THAT(inspect(page, {"pick(['AUDIT', 1]); see(brokenWords(), overflowing(), document.documentElement.scrollWidth <= innerWidth);"}, {width}),
-                    ElementsAre("", "", "true")) << width;
+        EXPECT_THAT(inspect(page,
+                            {"pick(['AUDIT', 1]); see(brokenWords(), overflowing(), "
+                             "document.documentElement.scrollWidth <= innerWidth);"},
+                            {width}),
+                    ElementsAre("", "", "true"))
+            << width;
     }
     EXPECT_THAT(inspect(page, {R"(
         pick(['AUDIT', 1]);
@@ -123,24 +139,30 @@ TEST_F(Deciding, FitsADeskAPhoneAndForcedColours) {
         see(matchMedia('(forced-colors: active)').matches,
             style('.decision [aria-pressed=true]').backgroundColor !== style('.decision [aria-pressed=false]').backgroundColor,
             style('.share div').backgroundColor !== style('.share').backgroundColor,
-            style('.badge').borderTopWidth, style('#processes .scroll').backgroundColor, style('.sequence').backgroundColor);)"}, {.forcedColours = true}),
+            style('.badge').borderTopWidth, style('#processes .scroll').backgroundColor, style('.sequence').backgroundColor);)"},
+                        {.forcedColours = true}),
                 ElementsAre("true", "true", "true", "1px", "rgb(255, 255, 255)", "rgb(255, 255, 255)"));
 }
 
 TEST_F(Deciding, SaysWhoRefusesAStuckProcess) {
     const Model model = Model::parse({{"stuck.fsp", "A = (x -> y -> A). B = (y -> x -> B). ||S = (A || B)."}});
-    EXPECT_THAT(inspect(report(model).html, {"see(textOf('.run li'));"}).at(0), AllOf(HasSubstr("x, which B refuses"), HasSubstr("y, which A refuses")));
+    EXPECT_THAT(inspect(report(model).html, {"see(textOf('.run li'));"}).at(0),
+                AllOf(HasSubstr("x, which B refuses"), HasSubstr("y, which A refuses")));
 }
 
 TEST_F(Deciding, LoopsAndLargePicturesCanBeRead) {
-    const Model loops = Model::parse({{"loops.fsp", "decision A  P = (when (A) retry[1..3] -> P | when (!A) drop -> P | idle -> P)."}});
-    EXPECT_THAT(inspect(report(loops).html, {"see(overlappingLabels()); pick(['A', 1]); see(textOf('#processes .removed text'));"}), ElementsAre("", "drop when !A"));
+    const Model loops =
+        Model::parse({{"loops.fsp", "decision A  P = (when (A) retry[1..3] -> P | when (!A) drop -> P | idle -> P)."}});
+    EXPECT_THAT(inspect(report(loops).html,
+                        {"see(overlappingLabels()); pick(['A', 1]); see(textOf('#processes .removed text'));"}),
+                ElementsAre("", "drop when !A"));
     const Model large = Model::parse({{"large.fsp", "P = C[0], C[i:0..39] = (advance -> C[(i + 1) % 40])."}});
     EXPECT_THAT(inspect(report(large).html, {R"(
         const frame = element('#processes .scroll');
         see(smallestLabel() >= 11, frame.scrollWidth > frame.clientWidth);
         element('#processes button').click();
-        see(frame.scrollWidth > frame.clientWidth);)"}), ElementsAre("true", "true", "false"));
+        see(frame.scrollWidth > frame.clientWidth);)"}),
+                ElementsAre("true", "true", "false"));
 }
 
 TEST_F(Deciding, ASearchIgnoresSpacesAndSaysIfNothingMatches) {
@@ -150,7 +172,8 @@ TEST_F(Deciding, ASearchIgnoresSpacesAndSaysIfNothingMatches) {
           element('#filter').value = wanted;
           element('#filter').dispatchEvent(new Event('input'));
           see(textOf('.decision code'), textOf('#unmatched'));
-        })"}), ElementsAre("CACHE", "", "", HasSubstr("No decision has \"zzz\"")));
+        })"}),
+                ElementsAre("CACHE", "", "", HasSubstr("No decision has \"zzz\"")));
 }
 
 TEST_F(Deciding, ShowsWhatIsWorseThanInTheBaseline) {
@@ -161,8 +184,11 @@ TEST_F(Deciding, ShowsWhatIsWorseThanInTheBaseline) {
     const std::string page = scratch.path() / "page.html";
     EXPECT_EQ(runPmSat({"report", examples / "gate-after.fsp", "-o", page, "--baseline", baseline}).exitCode, 0);
     EXPECT_EQ(runPmSat({"report", examples / "gate-after.fsp", "-o", baseline, "--baseline", baseline}).exitCode, 2);
-    EXPECT_EQ(runPmSat({"report", examples / "gate-after.fsp", "-o", page, "--baseline", baseline, "--per-design"}).exitCode, 1);
-    EXPECT_THAT(inspect(readFile(page), {"element('#baseline button').click(); await null; see(textOf('#baseline'), location.hash);"}),
+    EXPECT_EQ(
+        runPmSat({"report", examples / "gate-after.fsp", "-o", page, "--baseline", baseline, "--per-design"}).exitCode,
+        1);
+    EXPECT_THAT(inspect(readFile(page),
+                        {"element('#baseline button').click(); await null; see(textOf('#baseline'), location.hash);"}),
                 ElementsAre(AllOf(HasSubstr("fails in 98 of"), Not(HasSubstr("Nothing"))), "#A=2"));
 }
 

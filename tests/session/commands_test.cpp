@@ -24,8 +24,6 @@ protected:
     ScratchDir scratch;
 };
 
-
-
 TEST_F(WholeCommand, OnlyTogetherMakesAConflictAFailure) {
     const json overall = jsonOf({"check", example("clash.fsp")}, 3)["overall"];
     EXPECT_EQ(overall["verdict"], "False");

@@ -92,7 +92,9 @@ public:
         expectResult(results.overall.value().result, properties, explained);
         expectConflict(results.overall->conflict, properties);
         if (explained && results.overall->result.verdict == Verdict::Maybe) {
-            EXPECT_THAT(results.overall->canWait.value(), ::testing::UnorderedElementsAreArray(waiting(properties, results.overall->result.explanation->dependsOn)));
+            EXPECT_THAT(results.overall->canWait.value(),
+                        ::testing::UnorderedElementsAreArray(
+                            waiting(properties, results.overall->result.explanation->dependsOn)));
         }
     }
 

@@ -46,6 +46,7 @@ function readData({page, check}) {
       assumesFairness: result.assumes_fairness,
       reason: result.reason || '',
       conflict: result.conflict,
+      canWait: result.can_wait && new Set(result.can_wait),
       failing: page.failing[index],
       witness: result.witness && valuesOf(result.witness.design),
       refuted: result.counterexample && valuesOf(result.counterexample.design),

@@ -53,10 +53,13 @@ function decisionRow(decision, choose) {
 }
 
 /** Fills the side panel, and returns the function that shows the remaining designs in it. */
-function decisionPanel({decisions, results, diagram, selection}, choose) {
+function decisionPanel({decisions, results, overall, diagram, selection}, choose) {
   const deciding = new Set(results.flatMap((result) => result.explanation ? result.explanation.dependsOn : []));
   const explained = results.every((result) => result.explanation);
   const numbers = [...decisions.keys()];
+  if (overall && overall.canWait) {
+    numbers.filter((number) => !overall.canWait.has(decisions[number].name)).forEach((number) => deciding.add(number));
+  }
   const groups = [
     ['Decisions that matter', numbers.filter((number) => deciding.has(number))],
     [explained ? 'Decisions that can wait' : 'Not known to matter', numbers.filter((number) => !deciding.has(number))],
