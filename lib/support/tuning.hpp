@@ -165,6 +165,8 @@ struct Tuning {
         Time turnForLoneProgress = Milliseconds(1000);
         /// Each formula in a group slows the walks of the others a little.
         std::size_t largestGroup = 32;
+        /// Each formula also has a copy of the network. These take some tens of megabytes in all.
+        std::size_t mostTransitionsInGroup = 1'000'000;
     } rounds;
 
     struct Slicing {

@@ -47,7 +47,12 @@ public:
                     !agenda.options.keepEvidence) {}
 
     void run() {
-        for (std::size_t first = 0; first < agenda_.properties.size(); first += tuning_.largestGroup) {
+        std::size_t transitions = 1;
+        for (const model::Process& process : agenda_.network.processes) {
+            transitions += process.transitions.size();
+        }
+        groupSize_ = std::clamp<std::size_t>(tuning_.mostTransitionsInGroup / transitions, 1, tuning_.largestGroup);
+        for (std::size_t first = 0; first < agenda_.properties.size(); first += groupSize_) {
             setUp(groups_.emplace_back(), first);
             if (playRound(groups_.back())) {
                 groups_.pop_back();
@@ -72,8 +77,7 @@ private:
 
     void setUp(Group& group, std::size_t first) {
         std::vector<const Task*> tasks;
-        for (std::size_t index = first; index < std::min(agenda_.properties.size(), first + tuning_.largestGroup);
-             ++index) {
+        for (std::size_t index = first; index < std::min(agenda_.properties.size(), first + groupSize_); ++index) {
             tasks.push_back(
                 &group.jobs.emplace_back(Job{index, {agenda_.network, *agenda_.properties[index], agenda_.options}})
                      .task);
@@ -212,6 +216,7 @@ private:
     /// A conjunction's proof has no evidence for its parts, and under a bound it is none.
     bool conjoins_;
     Clock::duration turn_ = tuning_.firstTurn;
+    std::size_t groupSize_ = 1;
     std::list<Group> groups_;
 };
 
