@@ -2,6 +2,9 @@
 #include "certify/digest.hpp"
 #include "certify/verify/claim.hpp"
 
+// When the library is one unit, this must come before the directive below makes `Decision` ambiguous.
+#include <partialmodel/decisions.hpp>
+
 #include <fmt/format.h>
 
 #include <set>
