@@ -23,6 +23,8 @@ enum class Method : std::uint8_t {
     /// The search with partial-order reduction and merged groups of processes. Like IC3 and induction, it works on the
     /// property's slice.
     ReducedSearch,
+    /// A search of one of each set of states that differ only by a swap of like processes.
+    SymmetricSearch,
     /// The cheapest invariants, and random walks. For liveness, a ranking or the rules of a recurrent set.
     InvariantsAndWalks,
     /// All the network's invariants, with pairs and traps.
@@ -97,6 +99,8 @@ inline constexpr std::array usualRows = std::to_array<Row>({
     {6, AllInvariants,      wantsInvariant, bounded | safetyFormula,       ForInvariant},
     // Decides everything that fits in memory.
     {7, ReducedSearch,      always,         parallelBound,                 Unlimited},
+    // Like threads make most states equal. Without them it gives up at once.
+    {7, SymmetricSearch,    always,         bounded | formula | progress,  Unlimited},
     // Longer walks find deeper violations.
     {7, FormulaWalks,       formula,        bounded,                       Unlimited},
     // The same, where the invariants took too long to leave time for a walk.

@@ -282,7 +282,7 @@ TEST_F(Comparison, EachRowOfTheScheduleAnswersAndAgrees) {
                 tuning.portfolio = {.rows = {&row, 1}, .workForWalks = 50'000};
                 compare(model, optionsFor(seed), tuning);
             },
-            eitherModel);
+            row.method == schedule::SymmetricSearch ? randomModelWithTwins : eitherModel);
         EXPECT_TRUE(answered.contains({row.round, row.method}));
     }
 }

@@ -160,6 +160,21 @@ TEST(Parts, WalksForFormulasFindOnlyRealViolations) {
     EXPECT_EQ(looped.size(), 4);
 }
 
+TEST(Parts, WhatASearchUpToSymmetryProvesIsRight) {
+    int proofs = 0;
+    forEachCase(
+        600,
+        [&](const Case& c) {
+            if (const Answer answer = makeSymmetricSearch(c.context, ~std::size_t{0})->ask(c.context.universe);
+                answer.settled()) {
+                c.expectRight(answer);
+                ++proofs;
+            }
+        },
+        randomModelWithTwins);
+    EXPECT_GT(proofs, 0);
+}
+
 TEST(Parts, WalksInAnyDesignFindOnlyRealViolations) {
     forEachCase(200, [](const Case& c) {
         RandomWalk walks(c.context);

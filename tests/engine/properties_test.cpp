@@ -107,6 +107,12 @@ TEST(Formulas, AnEasyPropertyDoesNotWaitForAHardOne) {
     EXPECT_EQ(results.results[1].verdict, Verdict::True);
 }
 
+TEST(Symmetry, LeavesFewStatesOfLikeThreads) {
+    const Result result = only(family("ticket", 10), "safety");
+    EXPECT_EQ(result.verdict, Verdict::Maybe);
+    EXPECT_EQ(result.engine, "explicit");
+}
+
 TEST(Invariants, CountVotesThatOneActionResets) {
     const Result result = only(family("quorum", 50), "deadlock");
     EXPECT_EQ(result.verdict, Verdict::Maybe);

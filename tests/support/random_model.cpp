@@ -47,6 +47,42 @@ public:
         return std::move(model_);
     }
 
+    PartialModel generateWithTwins() {
+        model_ = generate();
+        Network& network = model_.network;
+        std::map<ActionId, ActionId> twinOf;
+        for (const ActionId action : network.processes[0].alphabet) {
+            twinOf[action] = static_cast<ActionId>(network.actions.size());
+            network.actions.push_back(Action(network.actions[action]));
+            network.actions.back().name += "'";
+        }
+        Process twin = network.processes[0];
+        twin.name += "'";
+        std::ranges::transform(twin.alphabet, twin.alphabet.begin(), [&](ActionId action) { return twinOf[action]; });
+        for (Transition& t : twin.transitions) {
+            t.action = twinOf[t.action];
+        }
+        for (Process& other : std::span(network.processes).subspan(1)) {
+            for (const ActionId action : std::vector(other.alphabet)) {
+                if (twinOf.contains(action)) {
+                    other.alphabet.push_back(twinOf[action]);
+                }
+            }
+            for (Transition t : std::vector(other.transitions)) {
+                if (twinOf.contains(t.action) && !oneIn(12)) {
+                    t.action = twinOf[t.action];
+                    t.to = oneIn(12) ? below(other.states.size()) : t.to;
+                    other.transitions.push_back(t);
+                }
+            }
+            normalise(other, formulas());
+        }
+        network.processes.push_back(std::move(twin));
+        model_.properties.resize(2);
+        validate(network);
+        return std::move(model_);
+    }
+
     PartialModel generateLive() {
         using enum Temporal::Op;
         sharesLittle_ = true;
@@ -318,6 +354,10 @@ PartialModel randomModelWithVariables(std::uint64_t seed) {
 
 PartialModel randomLiveModel(std::uint64_t seed) {
     return Generator(seed).generateLive();
+}
+
+PartialModel randomModelWithTwins(std::uint64_t seed) {
+    return Generator(seed).generateWithTwins();
 }
 
 Model publish(PartialModel model) {

@@ -19,6 +19,9 @@ model::PartialModel randomModelWithVariables(std::uint64_t seed);
 /// persistence and one with fairness premises. It also has `safety`, `progress` and `GOAL`.
 model::PartialModel randomLiveModel(std::uint64_t seed);
 
+/// A model whose first process has a twin, with its own copy of each action. The others mostly treat the two alike.
+model::PartialModel randomModelWithTwins(std::uint64_t seed);
+
 Model publish(model::PartialModel model);
 
 /// The model as text, for the message of a failed test.

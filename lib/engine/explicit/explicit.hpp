@@ -20,6 +20,9 @@ std::unique_ptr<Engine> makeExplicit(const Context& context, SearchStyle style);
 /// violation of a loop that a walk or a SAT engine has found.
 std::optional<Trace> violationAfter(const Context& context, const Trace& prefix, std::size_t states);
 
+/// For deadlock and safety: searches one of each set of symmetric states, in so much memory. It only ever proves.
+std::unique_ptr<Engine> makeSymmetricSearch(const Context& context, std::size_t bytes);
+
 /// Searches for a while, and then goes on in a network whose processes are merged in groups, where that is smaller.
 std::unique_ptr<Engine> makeCompositional(const Context& context, SearchStyle style);
 

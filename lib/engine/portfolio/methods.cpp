@@ -76,6 +76,8 @@ std::unique_ptr<Engine> makeMethod(schedule::Method method, const Context& conte
         [[fallthrough]];
     case Method::FullSearch:
         return makeExplicit(context, styleOf(context, false));
+    case Method::SymmetricSearch:
+        return makeSymmetricSearch(context, context.task.options().reduce ? context.budget().memoryLimit() / 8 : 0);
     case Method::InvariantsAndWalks:
         return makeInvariantsAndWalks(context);
     case Method::Walks:
