@@ -157,10 +157,13 @@ private:
         };
         std::vector<Formula> missed;
         for (const Progress::Goal& goal : progress.goals) {
-            const std::optional<ProcessId> id = inError_ ? std::nullopt : goal.unlessFinished;
-            if (!any(goal.actions) && (!goal.onlyIf || (trace_.loopStart && any(*goal.onlyIf))) &&
-                !(id && mayFinish[*id])) {
-                missed.push_back(id ? !network_.processes[*id].states[state_[*id]].finished : logic::always);
+            if (any(goal.actions) || (goal.onlyIf && !(trace_.loopStart && any(*goal.onlyIf)))) {
+                continue;
+            }
+            if (inError_ || !goal.unlessFinished) {
+                missed.push_back(logic::always);
+            } else if (const ProcessId id = *goal.unlessFinished; !mayFinish[id]) {
+                missed.push_back(!network_.processes[id].states[state_[id]].finished);
             }
         }
         const Formula missesOne = formulas_.any(missed);
