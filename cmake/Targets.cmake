@@ -79,6 +79,8 @@ function(partialmodel_share_headers target)
         target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
     else()
         target_precompile_headers(${target} REUSE_FROM partialmodel)
+        # GCC refuses the header unless the macros that Boost sets are the same.
+        target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:Boost::headers>)
         # Loading and checking happen in the core. The rest gains little from the slower optimisations, and code that
         # mostly writes text gains least.
         if(target MATCHES "^(pm-sat|partialmodel_(edit|export|report))$")
