@@ -93,8 +93,9 @@ TEST(PlainWords, FormulasSpeakOfStatesAndIndices) {
     EXPECT_EQ(explained(text, "STEPS").verdict, Verdict::True);
     EXPECT_EQ(explained(text, "WORKS").verdict, Verdict::True);
     EXPECT_EQ(explained(text, "BOTH").explanation->holdsIn, "2");
-    EXPECT_THAT(errorOf("P = (a -> P). assert A = []P@Q"), HasSubstr("never in a local process Q"));
-    EXPECT_THAT(errorOf("P = (a -> P). assert A = []R@P"), HasSubstr("no such process"));
+    EXPECT_THAT(warningsOf("P = (a -> P). assert A = []P@Q"),
+                ::testing::Contains(HasSubstr("never in a local process Q")));
+    EXPECT_THAT(warningsOf("P = (a -> P). assert A = []R@P"), ::testing::Contains(HasSubstr("no such process")));
 }
 
 /// One action enters and leaves the watched states, so it has to be split.
