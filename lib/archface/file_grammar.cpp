@@ -42,9 +42,9 @@ Iterator resumeStatement(Input& input, Iterator start) {
     return input.end();
 }
 
-const x3::rule<struct RequirementId, Requirement> requirement;
-const x3::rule<struct CostId, CostDefinition> cost;
-const x3::rule<struct ParameterId, Parameter> parameter;
+const x3::rule<struct RequireId, Requirement> requirement;
+const x3::rule<struct CostStatementId, CostDefinition> cost;
+const x3::rule<struct MethodParameterId, Parameter> parameter;
 const x3::rule<struct ComponentId, ComponentDeclaration> component;
 const x3::rule<struct ConnectorId, Connector> connector;
 const x3::rule<struct FileId, Tree> file;

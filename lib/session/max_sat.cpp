@@ -129,7 +129,8 @@ private:
             least = std::min(least, penalties_.at(paid.emplace_back(-avoided)));
         }
         for (const Literal literal : paid) {
-            if ((penalties_.at(literal) -= least) == 0) {
+            penalties_.at(literal) -= least;
+            if (penalties_.at(literal) == 0) {
                 penalties_.erase(literal);
             }
             if (const auto known = excesses_.find(literal);

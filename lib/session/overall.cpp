@@ -40,7 +40,7 @@ void explainTogether(const Properties& properties, const Grounds& grounds, Resul
 void search(const std::vector<Result>& results, const Grounds& grounds, Overall& overall) {
     Result& joint = overall.result;
     const Properties open = maybesAmong(results, grounds);
-    const Valuation lowest = logic::first(grounds.designs.space, logic::allDesigns);
+    Valuation lowest = logic::first(grounds.designs.space, logic::allDesigns);
     const std::optional<Valuation> design = findHolding(grounds.designs, open, grounds.within, [&] { return lowest; });
     joint.engine = open.front()->engine();
     if (design) {

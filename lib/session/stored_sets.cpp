@@ -1,7 +1,5 @@
 #include "session/stored_sets.hpp"
 
-#include <utility>
-
 #include "logic/flat_diagram.hpp"
 
 #include <utility>

@@ -63,7 +63,8 @@ void Workbench::fill(Result& result, Knowledge& known, DesignSet within, verdict
     if (depth == verdict::Depth::Exact) {
         known.settle(within);
         const DesignSet holding = space.minus(within, known.failing());
-        if ((result.reason = known.caveat(holding)).empty()) {
+        result.reason = known.caveat(holding);
+        if (result.reason.empty()) {
             result.explanation = queries_.explain(within, known.failing());
             if (result.explanation->holdsIn.empty()) {
                 result.explanation->holdsIn = count(holding);

@@ -17,7 +17,7 @@ constexpr auto unwrap = [](auto& context) {
     }
 };
 
-const x3::rule<struct UnaryId, Ltl> unary;
+const x3::rule<struct TemporalUnaryId, Ltl> unary;
 const x3::rule<struct ConjunctionId, Ltl> conjunction;
 const x3::rule<struct BinaryId, Ltl> binary;
 const x3::rule<struct DisjunctionId, Ltl> disjunction;

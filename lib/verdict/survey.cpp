@@ -26,7 +26,8 @@ void countLate(model::Designs& designs, const std::vector<DesignSet>& failing, B
         results.uncounted = digits.empty() ? designs.uncounted() : results.uncounted;
         return digits;
     };
-    if (results.designs.empty() && (results.designs = count(logic::allDesigns)).empty()) {
+    results.designs = results.designs.empty() ? count(logic::allDesigns) : results.designs;
+    if (results.designs.empty()) {
         return;
     }
     for (std::size_t index = 0; index < failing.size(); ++index) {

@@ -40,7 +40,8 @@ InvariantProver::InvariantProver(const Context& context, DesignSet designs, Rand
 logic::Formula InvariantProver::violatesLiveness() {
     encode::StateCircuit& circuit = candidates_.circuit();
     const Events events(circuit);
-    if ((ranking_ = findRanking(context_, candidates_, events, ranking_))) {
+    ranking_ = findRanking(context_, candidates_, events, ranking_);
+    if (ranking_) {
         return logic::never;
     }
     return circuit.formulas.both(events.violated(),

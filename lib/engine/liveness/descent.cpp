@@ -45,9 +45,11 @@ public:
         } else {
             learnFromSteps();
         }
-        return refuteCandidates([&](const Candidate& candidate) { // A path that every design has serves them all.
+        return refuteCandidates([&](const Candidate& candidate) {
+            // A path that every design has serves them all.
             search_.adoptCommonPart(candidates_.scope());
-            if (triesCommonPart_ && (triesCommonPart_ = reachEvents(candidate))) {
+            triesCommonPart_ = triesCommonPart_ && reachEvents(candidate);
+            if (triesCommonPart_) {
                 return true;
             }
             search_.adopt(candidate.design);

@@ -143,7 +143,8 @@ Run Slice::lift(Run run, const logic::Valuation& design) const {
                 for (const Transition* t : std::span(way).first(way.size() - 1)) {
                     lifted.append(t->action, std::array{Move{id, t->to}});
                 }
-                if ((state[id] = way.back()->to) != way.back()->from) {
+                state[id] = way.back()->to;
+                if (state[id] != way.back()->from) {
                     moves.push_back({id, state[id]});
                 }
             }
