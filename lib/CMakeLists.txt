@@ -3,7 +3,7 @@ partialmodel_add_library(partialmodel partialmodel)
 partialmodel_add_sources(partialmodel support logic constraints counting model features lts ltl syntax archface fsp encode engine
                          engine/bmc engine/explicit engine/ic3 engine/induction engine/invariants engine/liveness
                          engine/portfolio engine/slice engine/walk
-                         verdict session api)
+                         verdict session api sample)
 target_link_libraries(partialmodel PRIVATE cryptominisat5 $<BUILD_INTERFACE:${CADICAL_LIBRARY}>
                       $<INSTALL_INTERFACE:cadical> PUBLIC Threads::Threads)
 target_include_directories(partialmodel SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
