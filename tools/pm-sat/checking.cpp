@@ -23,8 +23,8 @@ std::optional<Enumeration> chosen(const Invocation& invocation, const std::strin
 
 } // namespace
 
-std::vector<Flag> checkingFlags() {
-    std::vector<Flag> flags{
+std::vector<Flag> checkingFlagsWithoutCode() {
+    return {
         {"--property", Kind::Texts, "NAME", "check this and not the default list; repeatable"},
         {"--ltl", Kind::Texts, "FORMULA", "check this formula of fluent LTL, as ltl1, ltl2, ...; repeatable"},
         {"--possible", Kind::Texts, "GOAL",
@@ -39,6 +39,10 @@ std::vector<Flag> checkingFlags() {
         {"--no-reduce", Kind::Switch, "", "do not minimise the processes first"},
         {"--count-seconds", Kind::Count, "SECONDS", "how long to count a large design space, after the verdicts"},
     };
+}
+
+std::vector<Flag> checkingFlags() {
+    std::vector<Flag> flags = checkingFlagsWithoutCode();
     std::ranges::copy(codeFlags(), std::back_inserter(flags));
     return flags;
 }

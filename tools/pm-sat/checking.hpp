@@ -9,6 +9,7 @@ namespace pmsat {
 
 /// `--property`, `--ltl`, `--engine` and the rest, with `--code`.
 std::vector<Flag> checkingFlags();
+std::vector<Flag> checkingFlagsWithoutCode();
 partialmodel::CheckOptions checkOptions(const Invocation& invocation);
 partialmodel::Fairness fairnessOf(const Invocation& invocation);
 /// The model, restricted to the designs that `--code` implements.
