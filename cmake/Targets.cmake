@@ -83,7 +83,7 @@ function(partialmodel_share_headers target)
         target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:Boost::headers>)
         # Loading and checking happen in the core. The rest gains little from the slower optimisations, and code that
         # mostly writes text gains least.
-        if(target MATCHES "^(pm-sat|partialmodel_(edit|export|report|workspace))$")
+        if(target MATCHES "^(pm-sat|partialmodel_(edit|export|report|shard|workspace))$")
             target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
         else()
             target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -88,6 +88,9 @@ Baseline Baseline::load(const std::filesystem::path& file) {
         if (document.at("schema").get<int>() != 1) {
             refuse("this baseline has a schema other than 1");
         }
+        if (document.contains("shard")) {
+            refuse("this is one shard of a check; a baseline must be what `pm-sat combine --json` printed");
+        }
         DistinctNames distinct;
         const auto& entries = document.at("results").get_ref<const nlohmann::json::array_t&>();
         for (const nlohmann::json& entry : entries) {

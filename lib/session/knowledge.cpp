@@ -51,6 +51,11 @@ void Knowledge::learn(const Result& result, DesignSet failing) {
     engine_ = result.engine;
 }
 
+void Knowledge::learnHolding(DesignSet holding) {
+    DesignSet& known = property_.isPossibility ? violating_ : clear_;
+    known = space_.either(known, holding);
+}
+
 std::string Knowledge::caveat(DesignSet set) {
     if (!property_.doubt.empty()) {
         return property_.doubt;

@@ -21,6 +21,8 @@ public:
 
     /// Takes over what a check of all designs has found.
     void learn(const Result& result, DesignSet failing);
+    /// The same for more designs in which it is proved to hold.
+    void learnHolding(DesignSet holding);
 
     const model::Property& property() const { return property_; }
     DesignSet failing() const { return property_.isPossibility ? clear_ : violating_; }

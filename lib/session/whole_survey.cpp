@@ -11,7 +11,7 @@ namespace partialmodel::session {
 namespace {
 
 Overall concludeSurvey(const model::PartialModel& model, const CheckOptions& options, verdict::Survey& survey,
-                       Budget::Clock::duration allowance) {
+                       Budget::Clock::duration allowance, const Gathered* gathered) {
     if (!survey.checker) {
         return judgeTogether(survey.results.results, nullptr);
     }
@@ -24,6 +24,9 @@ Overall concludeSurvey(const model::PartialModel& model, const CheckOptions& opt
     const auto knowledge = [&](std::size_t index) -> Knowledge& {
         Knowledge& made = known.try_emplace(index, model, checker, *properties[index]).first->second;
         made.learn(survey.results.results[index], survey.failing[index]);
+        if (gathered != nullptr) {
+            made.learnHolding(gathered->holding(index));
+        }
         return made;
     };
     // If the designs could not be counted, neither can a part of them.
@@ -36,15 +39,15 @@ Overall concludeSurvey(const model::PartialModel& model, const CheckOptions& opt
 } // namespace
 
 verdict::Survey surveyWhole(const model::PartialModel& model, const CheckOptions& options, const Control& control,
-                            const ResultListener& listener, verdict::Depth depth) {
+                            const ResultListener& listener, verdict::Depth depth, const Gathered* gathered) {
     if (options.counterexamples < 1 || options.counterexamples > maxCounterexamples) {
         throw InputError("--counterexamples needs a number from 1 to the limit of " +
                          std::to_string(maxCounterexamples));
     }
-    const auto start = Budget::Clock::now();
+    const auto start = Budget::Clock::now() - (gathered != nullptr ? gathered->took : Budget::Clock::duration());
     const bool wantsMoreRuns = options.counterexamples > 1;
-    verdict::Survey survey =
-        verdict::survey(model, options, control, wantsMoreRuns ? ResultListener() : listener, depth);
+    verdict::Survey survey = verdict::survey(model, options, control, wantsMoreRuns ? ResultListener() : listener,
+                                             depth, gathered != nullptr ? &gathered->delegation : nullptr);
     const Tuning::Whole& tuning = usualTuning.whole;
     const auto allowance = tuning.leastAllowance + tuning.allowanceFactor * (Budget::Clock::now() - start);
     Results& results = survey.results;
@@ -62,7 +65,7 @@ verdict::Survey surveyWhole(const model::PartialModel& model, const CheckOptions
         results.sets = store(model, survey);
     }
     if (!results.results.empty()) {
-        results.overall = concludeSurvey(model, options, survey, allowance);
+        results.overall = concludeSurvey(model, options, survey, allowance, gathered);
     }
     return survey;
 }

@@ -343,6 +343,50 @@ struct Tuning {
         std::size_t queriesBeforeRebuild = 300;
     } ic3;
 
+    struct Threads {
+        /// Past this, the one thread that takes in their work is the limit.
+        std::size_t mostHelpers = 31;
+        /// A shorter search ends before its helpers have built their tables, which grow with the transitions.
+        std::uint32_t statesBeforeHelpers = 20'000;
+        double statesPerTransition = 0.25;
+        /// Fewer states take about as long to expand as to hand over.
+        std::uint32_t leastBatch = 256;
+        /// A thread takes a block at a time. With many small ones nobody waits long, and a batch stays in the caches.
+        std::size_t wordsPerBlock = 1024;
+        std::size_t blocksPerThread = 32;
+        /// The obligations that IC3 handles alone. Most questions end sooner than another solver is set up.
+        std::size_t stepsBeforeCrew = 300;
+        /// In a race, IC3's helpers get at most one part in so many of the cores, and the search gets the rest.
+        int crewsPartOfRace = 4;
+        /// Most properties are settled within so many rounds, or before a scout has set up its engine.
+        std::uint64_t roundsBeforeScouts = 6;
+        Time timeBeforeScouts = Milliseconds(50);
+        /// A scout's question may take so many times as long as the rounds before it did in all. One that takes longer
+        /// is likely to end in a proof, which is of no use to the caller.
+        int scoutsPatience = 4;
+        /// After so many questions in a row without a violation, it leaves its core to the caller's engines.
+        int scoutsMisses = 3;
+    } threads;
+
+    struct Shards {
+        /// Each decision that is tried for a split costs two passes over the network. All together take milliseconds.
+        std::size_t mostCandidates = 48;
+        std::size_t transitionsPerSplit = 1'000'000;
+        /// The two sides of a division may differ by this share of its estimated work, or else one more box is split.
+        double tolerance = 0.2;
+        std::size_t mostSplits = 6;
+        /// A shard that is lost so many times has a fault that will not go away.
+        int attempts = 3;
+        /// The queue is read less and less often while nothing changes, since all users share Slurm's controller.
+        Time firstPoll = Milliseconds(100);
+        Time longestPoll = std::chrono::seconds(5);
+        int failedPolls = 12;
+        /// A network file system may take this long to show a file that another machine has written.
+        Time fileDelay = std::chrono::seconds(60);
+        /// After a stop, the jobs are cancelled and the finished shards combined within this time.
+        Time windingUp = std::chrono::seconds(20);
+    } shards;
+
     struct Counting {
         /// Simplifying ends after so many rounds, or after one that gains less than this part of the literals.
         int mostRounds = 4;

@@ -42,8 +42,9 @@ void countLate(model::Designs& designs, const std::vector<DesignSet>& failing, B
 } // namespace
 
 Survey survey(const model::PartialModel& model, const CheckOptions& options, const Control& control,
-              const ResultListener& listener, Depth depth) {
-    const std::vector<const model::Property*> properties = selectProperties(model, options);
+              const ResultListener& listener, Depth depth, const Delegation* delegation) {
+    const std::vector<const model::Property*> properties =
+        delegation != nullptr ? delegation->properties : selectProperties(model, options);
     Results results{.results = std::vector<Result>(properties.size())};
     std::unique_ptr<Checker> checker;
     Result unchecked;
@@ -79,7 +80,9 @@ Survey survey(const model::PartialModel& model, const CheckOptions& options, con
             listener(results.results[index], results.designs);
         }
     };
-    if (checker) {
+    if (checker && delegation != nullptr) {
+        delegation->run(*checker, record);
+    } else if (checker) {
         checker->runAll(properties, depth, record);
     }
     for (std::size_t index = 0; !checker && index < properties.size(); ++index) {

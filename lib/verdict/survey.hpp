@@ -13,8 +13,14 @@ struct Survey {
     std::vector<DesignSet> failing;
 };
 
+/// Takes the place of `Checker::runAll` on the properties that the options select.
+struct Delegation {
+    std::vector<const model::Property*> properties;
+    std::function<void(Checker&, const Checker::Listener&)> run;
+};
+
 /// Checks the properties that the options select. The model must outlive the survey.
 Survey survey(const model::PartialModel& model, const CheckOptions& options, const Control& control,
-              const ResultListener& listener, Depth depth);
+              const ResultListener& listener, Depth depth, const Delegation* delegation = nullptr);
 
 } // namespace partialmodel::verdict

@@ -47,9 +47,9 @@ CLI::Option* declare(CLI::App& app, const Flag& flag) {
         return app.add_flag(flag.names, flag.help)->take_last();
     }
     CLI::Option* option = app.add_option(flag.names, flag.help)->type_name(flag.placeholder)->required(flag.required);
-    if (flag.kind == Kind::Texts) {
+    if (flag.kind == Kind::Texts || flag.kind == Kind::List) {
         option->take_all();
-        if (option->get_positional()) {
+        if (option->get_positional() || flag.kind == Kind::List) {
             option->expected(1, -1)->allow_extra_args();
         }
     }

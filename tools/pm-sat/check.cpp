@@ -3,6 +3,7 @@
 #include "gate.hpp"
 #include "partial_results.hpp"
 #include "result_text.hpp"
+#include "shards.hpp"
 #include "terminal.hpp"
 #include "threads.hpp"
 
@@ -17,9 +18,9 @@ namespace {
 
 using namespace partialmodel;
 
-void writeEvidence(const std::optional<CertificateDraft>& draft, const Invocation& invocation, Json& json) {
+void writeEvidence(const CertificateDraft* draft, const Invocation& invocation, Json& json) {
     const std::string folder = invocation.text("--certificate");
-    if (!draft) {
+    if (draft == nullptr) {
         printDiagnostics({{.severity = Severity::Note, .message = "stopped before the certificate was written"}});
         json["certificate"] = nullptr;
         return;
@@ -68,39 +69,59 @@ const Registration checkCommand({
 
 } // namespace
 
-std::vector<Flag> checkFlags() {
+std::vector<Flag> modelCheckFlags() {
     std::vector<Flag> flags = checkingFlags();
     flags.push_back(
         {"--together", Flag::Kind::Switch, "", "let the exit code follow the verdict on all properties together"});
     flags.push_back({"--counterexamples", Flag::Kind::Count, "N", "look for N runs that fail for different reasons"});
     std::ranges::copy(gateFlags(), std::back_inserter(flags));
     flags.push_back({"--certificate", Flag::Kind::Text, "DIR", "write evidence for the verdicts, for `pm-sat verify`"});
+    return flags;
+}
+
+std::vector<Flag> checkFlags() {
+    std::vector<Flag> flags = modelCheckFlags();
+    flags.push_back({"--shard", Flag::Kind::Text, "I/N", "do only part I of N, for `pm-sat combine`"});
     std::ranges::copy(threadFlags(), std::back_inserter(flags));
     return flags;
 }
 
 ExitCode runCheck(const Invocation& invocation, bool explains) {
+    for (const Flag& flag : threadFlags()) {
+        if (invocation.has("FILE") && invocation.has(flag.names)) {
+            throw InputError(flag.names + " is for --code without a model");
+        }
+    }
+    if (invocation.has("--shard")) {
+        return runShard(invocation, explains);
+    }
     CheckOptions options = checkOptions(invocation);
     const std::optional<Baseline> baseline = loadBaseline(invocation);
     if (!invocation.has("FILE")) {
         return checkWithoutModel(invocation, baseline, explains);
     }
-    for (const Flag& flag : threadFlags()) {
-        if (invocation.has(flag.names)) {
-            throw InputError(flag.names + " is for --code without a model");
-        }
-    }
-    const bool perDesign = invocation.has("--per-design");
-    const bool certifies = invocation.has("--certificate");
-    options.keepEvidence = certifies;
-    if (certifies && invocation.has("--code")) {
-        throw InputError("a certificate cannot record --code; say which designs are left with --assume");
-    }
+    options.keepEvidence = invocation.has("--certificate");
     const Model model = loadForChecking(invocation);
-    if (certifies) {
+    Checking checking{[&](const ResultListener& listener) {
+        return (explains || invocation.has("--per-design") ? explain : partialmodel::check)(
+            model, options, invocation.control(), listener);
+    }};
+    std::optional<CertificateDraft> draft;
+    if (options.keepEvidence) {
         prepareCertificateFolder(invocation.text("--certificate"));
+        checking.followUp = [&](const Results& results) {
+            draft = gatherEvidence(model, results, invocation.text("--certificate"), options, invocation.control());
+        };
+        checking.addendum = [&](bool isFinished, Json& json) {
+            writeEvidence(isFinished ? &*draft : nullptr, invocation, json);
+        };
     }
+    return presentCheck(invocation, model, options, explains, baseline, checking);
+}
 
+ExitCode presentCheck(const Invocation& invocation, const Model& model, const CheckOptions& options, bool explains,
+                      const std::optional<Baseline>& baseline, const Checking& checking) {
+    const bool perDesign = invocation.has("--per-design");
     std::optional<ResultWriter> writer;
     bool countsAreLate = false;
     const auto print = [&](const Result& result, const std::string& designs) {
@@ -115,14 +136,14 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
         }
         invocation.warn(result.diagnostics);
     };
-    const auto conclude = [&](const Results& results, const std::optional<CertificateDraft>& draft) {
+    const auto conclude = [&](const Results& results, bool isFinished) {
         ExitCode code = exitCodeOf(results, explains, options.together);
         Json json = Json::object();
         if (writer && results.results.size() > 1 && results.clash.empty()) {
             printText(writer->writeTogether(results));
         }
-        if (certifies) {
-            writeEvidence(draft, invocation, json);
+        if (checking.addendum) {
+            checking.addendum(isFinished, json);
         }
         if (baseline && code != ExitCode::BadInput) {
             code = judgeAgainst(perDesign ? baseline->comparePerDesign(model, results, invocation.control())
@@ -137,23 +158,21 @@ ExitCode runCheck(const Invocation& invocation, bool explains) {
     };
 
     Results results;
-    std::optional<CertificateDraft> draft;
     {
         PartialResults partial(model, options, invocation.control(), print,
-                               [&](const Results& settled) { return conclude(settled, std::nullopt); });
-        results = (explains || perDesign ? explain : partialmodel::check)(model, options, invocation.control(),
-                                                                          partial.listener());
+                               [&](const Results& settled) { return conclude(settled, false); });
+        results = checking.answer(partial.listener());
         printDiagnostics(results.clash);
         printText(countsAreLate ? lateCounts(results) : "");
         if (!results.uncounted.empty()) {
             invocation.warn({uncountedNote(results.uncounted)});
         }
         noteRedundancy(model, invocation);
-        if (certifies) {
-            draft = gatherEvidence(model, results, invocation.text("--certificate"), options, invocation.control());
+        if (checking.followUp) {
+            checking.followUp(results);
         }
     }
-    return conclude(results, draft);
+    return conclude(results, true);
 }
 
 } // namespace pmsat

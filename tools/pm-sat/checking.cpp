@@ -77,6 +77,9 @@ CheckOptions checkOptions(const Invocation& invocation) {
 }
 
 Model loadForChecking(const Invocation& invocation) {
+    if (invocation.has("--certificate") && invocation.has("--code")) {
+        throw InputError("a certificate cannot record --code; say which designs are left with --assume");
+    }
     return restrictToCode(invocation, invocation.load());
 }
 

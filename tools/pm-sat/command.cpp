@@ -67,6 +67,16 @@ std::optional<unsigned> Invocation::count(const std::string& flag) const {
                      : std::nullopt;
 }
 
+Invocation Invocation::withDefaults(const Values& defaults) const {
+    Invocation copy = *this;
+    for (const auto& [flag, values] : defaults) {
+        if (!has(flag)) {
+            copy.values_[flag] = values;
+        }
+    }
+    return copy;
+}
+
 LoadOptions Invocation::loadOptions() const {
     LoadOptions options{text("--system"),    {}, values("--assume"), values("--ltl"), has("--strict"),
                         values("--possible")};

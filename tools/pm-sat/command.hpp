@@ -25,6 +25,9 @@ public:
     std::string text(const std::string& flag, const std::string& otherwise = "") const;
     std::optional<unsigned> count(const std::string& flag) const;
 
+    /// A copy that has these values for the flags that were not given.
+    Invocation withDefaults(const Values& defaults) const;
+
     /// Carries `--timeout`, `--memory`, Ctrl-C and the progress line.
     const partialmodel::Control& control() const { return control_; }
     partialmodel::LoadOptions loadOptions() const;
@@ -55,7 +58,8 @@ void printText(const std::string& text);
 void writeFile(const std::string& file, const std::string& text);
 
 struct Flag {
-    enum class Kind { Switch, Text, Texts, Count };
+    /// `Texts` is given once for each value, and `List` once for all.
+    enum class Kind { Switch, Text, Texts, Count, List };
     /// Such as "-o,--output".
     std::string names;
     Kind kind = Kind::Switch;

@@ -1,0 +1,5 @@
+partialmodel_add_library(partialmodel_shard shard)
+partialmodel_add_sources(partialmodel_shard .)
+target_link_libraries(partialmodel_shard PUBLIC partialmodel partialmodel_certify)
+file(CONFIGURE OUTPUT shard_version.hpp CONTENT "#define PARTIALMODEL_VERSION \"${PROJECT_VERSION}\"\n")
+target_include_directories(partialmodel_shard PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
