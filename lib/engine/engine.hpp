@@ -6,6 +6,8 @@
 
 #include <partialmodel/check.hpp>
 
+#include <atomic>
+
 namespace partialmodel::engine {
 
 using encode::Task;
@@ -48,6 +50,8 @@ struct Shared {
     std::shared_ptr<InvariantStore> invariants;
     /// The properties that are checked together, if there are several. Only the thread that asks the questions uses it.
     Batch* batch = nullptr;
+    /// See `CoreLease`.
+    std::shared_ptr<std::atomic<int>> coresInUse = std::make_shared<std::atomic<int>>(0);
 };
 
 /// What an engine works on. The task, its network and the space must outlive the engine.

@@ -31,9 +31,11 @@ struct LetterLogic {
 
 } // namespace
 
-Automaton::Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart)
+Automaton::Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart,
+                     const Automaton* sibling)
     : violation_(violation), scope_(scope), space_(scope.space()), withDeterministicPart_(withDeterministicPart),
-      states_(1), followed_(violation.nodes.size()) {
+      numbering_(sibling != nullptr ? sibling->numbering_ : std::make_shared<Numbering>()),
+      followed_(violation.nodes.size()) {
     number(Description{violation.rest});
     std::vector<bool> isOutermost(followed_.size());
     isOutermost[violation.root] = true;
@@ -53,11 +55,17 @@ Automaton::Automaton(const Violation& violation, logic::Scope& scope, bool withD
 }
 
 Automaton::State Automaton::number(const Description& description) {
-    const auto [entry, isNew] = stateNumbers_.emplace(description, states_.size());
+    const std::scoped_lock lock(numbering_->mutex);
+    const auto [entry, isNew] = numbering_->numbers.emplace(description, numbering_->states.size());
     if (isNew) {
-        states_.push_back(description);
+        numbering_->states.push_back(&entry->first);
     }
     return entry->second;
+}
+
+void Automaton::catchUp() const {
+    const std::scoped_lock lock(numbering_->mutex);
+    states_.insert(states_.end(), numbering_->states.begin() + std::ssize(states_), numbering_->states.end());
 }
 
 Automaton::LetterId Automaton::number(const Letter& letter) {
@@ -164,7 +172,7 @@ const std::vector<Automaton::Edge>& Automaton::step(State state, LetterId letter
 }
 
 std::vector<Automaton::Edge> Automaton::nondeterministicEdges(State state, LetterId letter) {
-    const Description& from = states_[state];
+    const Description& from = describe(state);
     Options options(1);
     for (const NodeId obligation : from.obligations) {
         options = product(options, positions_[letter].options[obligation]);
@@ -185,7 +193,7 @@ std::vector<Automaton::Edge> Automaton::nondeterministicEdges(State state, Lette
 std::vector<Automaton::Edge> Automaton::deterministicEdges(State state, LetterId letter) {
     // The designs are split by which of the members' edges they have.
     std::map<Description, DesignSet> cases{{{}, allDesigns}};
-    const Description& from = states_[state];
+    const Description& from = describe(state);
     for (const State member : from.members) {
         for (const Edge& edge : step(member, letter)) {
             if (isDeterministic(edge.to)) {
@@ -224,7 +232,7 @@ std::vector<Automaton::Edge> Automaton::deterministicEdges(State state, LetterId
 
 DesignSet Automaton::acceptsIdling(State state, LetterId letter) {
     DesignSet designs = isDeterministic(state) ? noDesigns : allDesigns;
-    for (const NodeId obligation : states_[state].obligations) {
+    for (const NodeId obligation : describe(state).obligations) {
         designs = space_.both(designs, positions_[letter].idleTruth[obligation]);
     }
     for (const Premise& premise : violation_.premises) {

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <mutex>
 
 namespace partialmodel::ltl {
 
@@ -29,16 +30,18 @@ public:
     static constexpr State rejecting = 0;
     static constexpr State initial = 1;
 
-    Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart);
+    /// It gives its states the same numbers as a `sibling`, which may be at work on another thread.
+    Automaton(const Violation& violation, logic::Scope& scope, bool withDeterministicPart,
+              const Automaton* sibling = nullptr);
 
     LetterId number(const Letter& letter);
     const std::vector<Edge>& step(State state, LetterId letter);
 
-    bool isDeterministic(State state) const { return state == rejecting || !states_[state].members.empty(); }
+    bool isDeterministic(State state) const { return state == rejecting || !describe(state).members.empty(); }
     /// The nodes that the next position must satisfy, in a state of the nondeterministic part.
-    const std::vector<NodeId>& obligations(State state) const { return states_[state].obligations; }
+    const std::vector<NodeId>& obligations(State state) const { return describe(state).obligations; }
     /// Whether every continuation that meets the premises is a violation.
-    bool isSatisfied(State state) const { return !isDeterministic(state) && states_[state].obligations.empty(); }
+    bool isSatisfied(State state) const { return !isDeterministic(state) && describe(state).obligations.empty(); }
     /// The designs in which repeating this letter for ever is a violation.
     logic::DesignSet acceptsIdling(State state, LetterId letter);
 
@@ -68,6 +71,20 @@ private:
         std::vector<logic::DesignSet> idleTruth;
     };
 
+    struct Numbering {
+        std::mutex mutex;
+        std::map<Description, State> numbers;
+        Description ofRejecting;
+        std::vector<const Description*> states{&ofRejecting};
+    };
+
+    const Description& describe(State state) const {
+        if (state >= states_.size()) {
+            catchUp();
+        }
+        return *states_[state];
+    }
+    void catchUp() const;
     State number(const Description& description);
     Options expand(NodeId id, const Position& position);
     Options product(const Options& left, const Options& right);
@@ -79,8 +96,9 @@ private:
     logic::Scope& scope_;
     logic::DesignSpace& space_;
     bool withDeterministicPart_;
-    std::deque<Description> states_;
-    std::map<Description, State> stateNumbers_;
+    std::shared_ptr<Numbering> numbering_;
+    /// The start of the numbering's list, which can be read without its lock.
+    mutable std::vector<const Description*> states_;
     std::deque<Position> positions_;
     /// The propositional nodes that are no part of a larger one. Letters that agree on them share a number.
     Nodes propositions_;

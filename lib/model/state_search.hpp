@@ -80,6 +80,14 @@ public:
                                          : logic::noDesigns;
     }
 
+    /// Starts to load what an arrival at this state will read.
+    void prefetch(std::uint32_t state) const {
+        if (state < reached_.size()) {
+            __builtin_prefetch(&reached_[state]);
+        }
+    }
+    std::uint32_t arrivalCount() const { return arrivalCount_; }
+
     StateStore& store() { return store_; }
     std::size_t bytes() const {
         return store_.bytes() + sizeof(Arrival) * arrivalCount_ + sizeof(Reached) * reached_.size();

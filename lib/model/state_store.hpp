@@ -33,10 +33,8 @@ public:
 
     Added add(const Word* state) { return add(state, hash(state)); }
     Added add(const Word* state, std::uint64_t hash) {
-        const std::uint32_t index = table_.findOrAdd(hash, size_, [&](std::uint32_t other) {
-            const Word* stored = (*this)[other];
-            return stored[0] == state[0] && (words_ == 1 || std::equal(state, state + words_, stored));
-        });
+        const std::uint32_t index =
+            table_.findOrAdd(hash, size_, [&](std::uint32_t other) { return isAt(state, other); });
         if (index != size_) {
             return {index, false};
         }
@@ -50,6 +48,11 @@ public:
         return {size_++, true};
     }
 
+    /// Several threads may call it at once, while none adds.
+    std::optional<std::uint32_t> find(const Word* state, std::uint64_t hash) const {
+        return table_.find(hash, [&](std::uint32_t other) { return isAt(state, other); });
+    }
+
     const Word* operator[](std::uint32_t index) const {
         return chunks_[index >> chunkBits_].data() + (index & ((1U << chunkBits_) - 1)) * words_;
     }
@@ -59,6 +62,11 @@ public:
 private:
     static constexpr std::size_t wordsInChunk = std::size_t{1} << 15U;
     static constexpr std::uint32_t maxStates = 2'000'000'000;
+
+    bool isAt(const Word* state, std::uint32_t index) const {
+        const Word* stored = (*this)[index];
+        return stored[0] == state[0] && (words_ == 1 || std::equal(state, state + words_, stored));
+    }
 
     std::size_t words_;
     unsigned chunkBits_;

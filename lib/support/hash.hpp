@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace partialmodel {
@@ -36,6 +37,19 @@ public:
                 return slot.item;
             }
         }
+    }
+
+    /// The same without a change, so that several threads can look at once.
+    template <class Matches>
+    std::optional<std::uint32_t> find(std::uint64_t hash, Matches matches) const {
+        const auto tag = static_cast<std::uint32_t>(hash);
+        const std::size_t mask = slots_.size() - 1;
+        for (std::size_t at = tag & mask; slots_[at].item != vacant; at = (at + 1) & mask) {
+            if (slots_[at].tag == tag && matches(slots_[at].item)) {
+                return slots_[at].item;
+            }
+        }
+        return std::nullopt;
     }
 
     /// Starts to load the memory that a later `findOrAdd` of this hash will read.

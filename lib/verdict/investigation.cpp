@@ -1,6 +1,7 @@
 #include "verdict/investigation.hpp"
 
 #include "verdict/generalise.hpp"
+#include "verdict/scouts.hpp"
 #include "verdict/widen.hpp"
 
 #include <fmt/format.h>
@@ -64,7 +65,9 @@ public:
         if (finding.holds == Satisfiable::Unknown) {
             findWitness();
         }
+        std::optional<Scouts> scouts;
         while (depth_ == Depth::Exact && !finding.exact && finding.reason.empty()) {
+            heed(scouts, false);
             const Kind rest = ask(remaining());
             finding.exact = rest == Kind::Proved;
             if (rest == Kind::NoneWithinBound) {
@@ -81,6 +84,13 @@ public:
             replayed(*finding.counterexample);
         }
         return kind;
+    }
+
+    void addFailing(DesignSet failing) {
+        finding.failing = space_.either(finding.failing, space_.both(failing, universe()));
+        if (finding.witness && space_.contains(finding.failing, *finding.witness)) {
+            throw std::logic_error("a design was both proved and refuted");
+        }
     }
 
     logic::Valuation likelyWitness() { return generaliser().minimal(); }
@@ -153,11 +163,27 @@ private:
         }
     }
 
+    /// Sends scouts out once the rounds are many, and takes in what they have found.
+    void heed(std::optional<Scouts>& scouts, bool asksSingly) {
+        const Tuning::Threads& tuning = context_.tuning().threads;
+        const Budget::Clock::duration spent = Budget::Clock::now() - turnBegan_;
+        if (scouts) {
+            const DesignSet failing = scouts->exchange(remaining());
+            addFailing(bounded_ != nullptr ? bounded_->alike(failing) : failing);
+        } else if (finding.statistics.rounds >= tuning.roundsBeforeScouts && spent >= tuning.timeBeforeScouts &&
+                   engine::CoreLease(context_).spare() > 0) {
+            scouts.emplace(context_, remaining(), asksSingly, tuning.scoutsPatience * spent);
+        }
+    }
+
     void findWitness() {
-        while (remaining() != noDesigns) {
+        for (std::optional<Scouts> scouts; remaining() != noDesigns;) {
+            heed(scouts, true);
+            const std::optional<logic::Valuation> hint = scouts ? scouts->promising() : std::nullopt;
             const bool turns = finding.statistics.rounds == tuning_.roundOfOppositeGuess;
-            std::optional<logic::Valuation> design =
-                nearestOf(remaining(), turns ? generaliser().opposite() : generaliser().minimal());
+            std::optional<logic::Valuation> design = nearestOf(remaining(), hint    ? *hint
+                                                                            : turns ? generaliser().opposite()
+                                                                                    : generaliser().minimal());
             if (!design) {
                 break;
             }
@@ -243,10 +269,7 @@ private:
             finding.counterexample = std::move(answer.trace);
         }
         finding.fails = Satisfiable::Sat;
-        finding.failing = space_.either(finding.failing, space_.both(failing, universe()));
-        if (finding.witness && space_.contains(finding.failing, *finding.witness)) {
-            throw std::logic_error("a design was both proved and refuted");
-        }
+        addFailing(failing);
     }
 
     /// Whether a violation counts, which was found within an upper bound of Φ_M. The first must be given a real design.
@@ -317,6 +340,10 @@ Inquiry::~Inquiry() = default;
 
 engine::Answer::Kind Inquiry::ask(DesignSet designs) {
     return parts_->investigation.askAnew(designs);
+}
+
+void Inquiry::exclude(DesignSet failing) {
+    parts_->investigation.addFailing(failing);
 }
 
 const Finding& Inquiry::finding() const {

@@ -57,6 +57,8 @@ public:
     /// Does one of these members of the universe violate it? If so, the finding has that run as its counterexample, and
     /// more failing designs. It may throw `Interrupted`.
     engine::Answer::Kind ask(DesignSet designs);
+    /// Adds designs that are known to fail to those of the finding.
+    void exclude(DesignSet failing);
     const Finding& finding() const;
     /// A valuation that is likely to hold.
     logic::Valuation guess();

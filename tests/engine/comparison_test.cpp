@@ -94,6 +94,14 @@ Tuning lowered(std::uint64_t seed) {
     tuning.invariants.mostKept = 2;
     tuning.unrolling.singleSteps = 2;
     tuning.generalising.roundOfOppositeGuess = 2;
+    tuning.threads = {.statesBeforeHelpers = 0,
+                      .statesPerTransition = 0,
+                      .leastBatch = 1,
+                      .blocksPerThread = 1 + random() % 2,
+                      .stepsBeforeCrew = 0,
+                      .crewsPartOfRace = 1,
+                      .roundsBeforeScouts = random() % 3,
+                      .timeBeforeScouts = {}};
     return tuning;
 }
 
@@ -232,6 +240,22 @@ TEST_F(Comparison, TheScheduleAgreesWithItsThresholdsLowered) {
     forEachModel(
         300,
         [&](const model::PartialModel& model, std::uint64_t seed) { compare(model, optionsFor(seed), lowered(seed)); },
+        eitherModel);
+}
+
+/// A race leaves a core to helpers only where there are many.
+TEST_F(Comparison, TheHelpersOnSpareCoresAgree) {
+    forEachModel(
+        120,
+        [&](const model::PartialModel& model, std::uint64_t seed) {
+            const EngineKind engine = std::array{EngineKind::Explicit, EngineKind::Ic3, EngineKind::Auto}.at(seed % 3);
+            compare(model,
+                    {.engine = engine,
+                     .bound = seed % 7 == 0 ? std::optional(3U) : std::nullopt,
+                     .fairness = fairnessFor(seed / 3),
+                     .threads = engine == EngineKind::Auto ? 9U : 3U},
+                    lowered(seed));
+        },
         eitherModel);
 }
 

@@ -200,8 +200,10 @@ TEST(Parts, ARaceAgreesWhoeverWins) {
         Worker ic3(c.context, makeIc3);
         Worker induction(c.context, makeInduction);
         Worker search(c.context, [](const Context& inner) { return makeExplicit(inner); });
-        c.expectRight(race({{&ic3}, {&induction}, {&search}}, c.context.universe, c.context.space.budget(),
-                           1 + threads++ % 3, usualTuning.portfolio.turn));
+        const Task task(c.context.task.plainNetwork(), c.context.task.property(), {.threads = 1 + threads++ % 3});
+        CoreLease cores(c.context.with(task));
+        c.expectRight(race({{&ic3}, {&induction}, {&search}}, c.context.universe, c.context.space.budget(), cores,
+                           usualTuning.portfolio.turn));
     });
 }
 
@@ -235,11 +237,12 @@ TEST(Parts, EnginesThatDisagreeAreAnInternalError) {
     const model::PartialModel model = randomModel(1);
     const Budget budget;
     model::Designs designs(model, budget);
-    const Task task(model.network, model.properties[0], {});
+    const Task task(model.network, model.properties[0], {.threads = 2});
     const Context context{task, designs.space, logic::allDesigns};
     Worker proves(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Proved); });
     Worker refutes(context, [](const Context& /*inner*/) { return std::make_unique<Liar>(Answer::Kind::Violated); });
-    EXPECT_THROW(race({{&proves}, {&refutes}}, logic::allDesigns, budget, 2, usualTuning.portfolio.turn),
+    CoreLease cores(context);
+    EXPECT_THROW(race({{&proves}, {&refutes}}, logic::allDesigns, budget, cores, usualTuning.portfolio.turn),
                  std::logic_error);
 }
 

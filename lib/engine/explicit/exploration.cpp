@@ -9,8 +9,8 @@ using logic::noDesigns;
 using Kind = Product::Step::Kind;
 
 Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrder, const model::Run* prefix)
-    : task_(context.task), space_(context.space), scope_(space_, designs), single_(scope_.isSingleDesign()),
-      product_(task_, scope_),
+    : context_(context), task_(context.task), space_(context.space), scope_(space_, designs),
+      single_(scope_.isSingleDesign()), product_(task_, scope_),
       search_(space_, product_.words(),
               single_ ? model::StateSearch::Mode::OneDesign : model::StateSearch::Mode::ByDepth),
       open_(toInner(designs)) {
@@ -19,11 +19,26 @@ Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrde
         !task_.options().bound) {
         persistentSets_.emplace(task_.network(), product_.interpreter(), scope_, context.tuning().persistentSets);
     }
+    Lookahead::Queue queue{[this](std::uint32_t position) { return single_ ? position : arrivals()[position].state; }};
+    queue.dropsRepeats = single_ && !persistentSets_ && !task_.options().bound;
+    if (!single_) {
+        queue.prefetch = [this](std::span<const Lookahead::Step> steps) {
+            for (const Lookahead::Step& step : steps) {
+                search_.prefetch(step.state);
+            }
+        };
+    }
+    lookahead_.emplace(context, designs, product_, store(), persistentSets_.has_value(), std::move(queue));
     if (prefix != nullptr) {
         startAfter(*prefix);
     } else {
         product_.forEachStart(open_, [&](const Word* state, DesignSet starting) { search_.arrive(state, starting); });
     }
+}
+
+std::unique_ptr<Lookahead> Exploration::lookAheadInStore() {
+    return std::make_unique<Lookahead>(context_, scope_.designs(), product_, store(), false,
+                                       Lookahead::Queue{[](std::uint32_t position) { return position; }});
 }
 
 /// The network follows the run, and the automaton goes every way that it can.
@@ -74,56 +89,121 @@ void Exploration::advance() {
     search_.advance([this](const Arrival& arrival) { expand(arrival); });
 }
 
+/// The steps of some designs from a state, as this thread finds them.
+class Exploration::OwnSteps {
+public:
+    OwnSteps(Exploration& search, const Word* state, DesignSet designs)
+        : search_(search), state_(state), all(search.product_.expand(state, designs)) {
+        search.hashes_.clear();
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            search.store().prefetch(search.hashes_.emplace_back(search.store().hash(search.product_.target(index))));
+        }
+    }
+
+    DesignSet badStop() const { return search_.product_.badStop(); }
+    static bool mayViolate() { return true; }
+    DesignSet designsOf(std::size_t index) const { return all[index].designs; }
+    std::uint32_t target(std::size_t index) {
+        return search_.store().add(search_.product_.target(index), search_.hashes_[index]).index;
+    }
+    bool choose() { return search_.persistentSets_->choose(state_, all, search_.chosen_); }
+    bool isChosen(std::size_t index) const { return search_.chosen_[index]; }
+
+private:
+    Exploration& search_;
+    const Word* state_;
+
+public:
+    std::span<const Product::Step> all;
+};
+
+/// The same from the lookahead, which has the steps of the other designs too.
+class Exploration::PreparedSteps {
+public:
+    PreparedSteps(Exploration& search, const Lookahead::Expansion& expansion, DesignSet designs)
+        : search_(search), expansion_(expansion), designs_(designs), all(expansion.steps) {}
+
+    DesignSet badStop() const {
+        return expansion_.badStop == noDesigns ? noDesigns : search_.space_.both(expansion_.badStop, designs_);
+    }
+    bool mayViolate() const { return expansion_.hasViolatingStep; }
+    DesignSet designsOf(std::size_t index) const { return search_.space_.both(all[index].designs, designs_); }
+    std::uint32_t target(std::size_t index) {
+        return all[index].state != Lookahead::unknown
+                   ? all[index].state
+                   : search_.store()
+                         .add(expansion_.targets + index * search_.product_.words(), expansion_.hashes[index])
+                         .index;
+    }
+    bool choose() const { return expansion_.hasPersistentSet; }
+    bool isChosen(std::size_t index) const { return all[index].isChosen; }
+
+private:
+    Exploration& search_;
+    const Lookahead::Expansion& expansion_;
+    DesignSet designs_;
+
+public:
+    std::span<const Lookahead::Step> all;
+};
+
 void Exploration::expand(const Arrival& arrival) {
-    const Word* state = store()[arrival.state];
+    const Lookahead::Expansion* prepared = lookahead_->at(search_.explored(), search_.arrivalCount());
     const DesignSet designs = space_.both(arrival.designs, open_);
     if (designs == noDesigns) {
         return;
     }
-    const std::span<const Product::Step> steps = product_.expand(state, designs);
-    if (product_.badStop() != noDesigns) {
-        fail(product_.badStop(), false);
+    if (prepared != nullptr) {
+        follow(PreparedSteps(*this, *prepared, designs), designs);
+    } else {
+        follow(OwnSteps(*this, store()[arrival.state], designs), designs);
     }
-    hashes_.clear();
-    for (const Product::Step& step : steps) {
-        if (step.kind == Kind::Violating) {
-            fail(step.designs, true);
+}
+
+template <class Steps>
+void Exploration::follow(Steps steps, DesignSet designs) {
+    if (const DesignSet stopping = steps.badStop(); stopping != noDesigns) {
+        fail(stopping, false);
+    }
+    for (std::size_t index = 0; steps.mayViolate() && index < steps.all.size(); ++index) {
+        if (steps.all[index].kind == Kind::Violating) {
+            fail(steps.designsOf(index), true);
         }
-        store().prefetch(hashes_.emplace_back(store().hash(product_.target(hashes_.size()))));
+    }
+    if (persistentSets_ && followFew(steps, designs)) {
+        return;
     }
     // A loop that is entered within the bound may lead far past it.
     const bool atBound = task_.options().bound == search_.depth() && !task_.isLiveness();
-    if (!persistentSets_ || !followFew(state, steps, designs)) {
-        for (std::size_t index = 0; index < steps.size(); ++index) {
-            if (steps[index].kind != Kind::Inner) {
-                continue;
-            }
-            if (atBound) {
-                pastBound_ = space_.either(pastBound_, steps[index].designs);
-            } else {
-                follow(index, steps[index].designs);
-            }
+    for (std::size_t index = 0; index < steps.all.size(); ++index) {
+        const DesignSet taking = steps.all[index].kind == Kind::Inner ? steps.designsOf(index) : noDesigns;
+        if (atBound) {
+            pastBound_ = space_.either(pastBound_, taking);
+        } else if (taking != noDesigns) {
+            search_.arrive(steps.target(index), taking);
         }
     }
 }
 
 /// Follows a persistent set, and says whether that was enough. It is if each design gets a step from it; for all but
 /// deadlock, a step to a new state, so that no cycle puts the other steps off for ever. A formula must see none of it.
-bool Exploration::followFew(const Word* state, std::span<const Product::Step> steps, DesignSet designs) {
+template <class Steps>
+bool Exploration::followFew(Steps& steps, DesignSet designs) {
     // A formula's first position follows whichever action comes first.
     const ltl::Violation* formula = task_.violation();
-    if ((formula != nullptr && search_.depth() == 0) || !persistentSets_->choose(state, steps, chosen_)) {
+    if ((formula != nullptr && search_.depth() == 0) || !steps.choose()) {
         return false;
     }
-    for (std::size_t index = 0; formula != nullptr && index < steps.size(); ++index) {
-        if (chosen_[index] && formula->sees[steps[index].action]) {
+    for (std::size_t index = 0; formula != nullptr && index < steps.all.size(); ++index) {
+        if (steps.isChosen(index) && formula->sees[steps.all[index].action]) {
             return false;
         }
     }
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-        if (chosen_[index] && steps[index].kind == Kind::Inner) {
-            const DesignSet added = follow(index, steps[index].designs);
-            designs = space_.minus(designs, task_.isDeadlock() ? steps[index].designs : added);
+    for (std::size_t index = 0; index < steps.all.size(); ++index) {
+        const bool isFollowed = steps.isChosen(index) && steps.all[index].kind == Kind::Inner;
+        if (const DesignSet taking = isFollowed ? steps.designsOf(index) : noDesigns; taking != noDesigns) {
+            const DesignSet added = search_.arrive(steps.target(index), taking);
+            designs = space_.minus(designs, task_.isDeadlock() ? taking : added);
         }
     }
     skippedSteps_ = skippedSteps_ || designs == noDesigns;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/explicit/lookahead.hpp"
 #include "engine/explicit/persistent_sets.hpp"
 #include "model/state_search.hpp"
 
@@ -49,21 +50,28 @@ public:
     std::size_t bytes() const { return search_.bytes(); }
     std::size_t explored() const { return search_.explored(); }
 
+    /// For a pass over the stored states in their order.
+    std::unique_ptr<Lookahead> lookAheadInStore();
+
     /// The run by which a design, given as an inner set, makes an arrival.
     model::Run runTo(std::uint32_t arrival, DesignSet design);
     model::Run runOf(const Failure& failure, DesignSet design);
 
 private:
+    class OwnSteps;
+    class PreparedSteps;
+
     void startAfter(const model::Run& prefix);
     void expand(const Arrival& arrival);
-    /// Follows a step of the last expansion, and returns the designs for which its target is new.
-    DesignSet follow(std::size_t step, DesignSet designs) {
-        return search_.arrive(store().add(product_.target(step), hashes_[step]).index, designs);
-    }
+    template <class Steps>
+    void follow(Steps steps, DesignSet designs);
+    template <class Steps>
+    bool followFew(Steps& steps, DesignSet designs);
     void fail(DesignSet designs, bool takesStep);
-    bool followFew(const Word* state, std::span<const Product::Step> steps, DesignSet designs);
+
     std::optional<std::size_t> stepBetween(std::uint32_t from, std::uint32_t to, DesignSet design);
 
+    Context context_;
     const Task& task_;
     logic::DesignSpace& space_;
     logic::Scope scope_;
@@ -77,6 +85,7 @@ private:
     std::vector<Failure> failures_;
     std::vector<std::uint64_t> hashes_;
     std::vector<bool> chosen_;
+    std::optional<Lookahead> lookahead_;
 };
 
 /// The states of a finished search, as an invariant of its open designs. Null if it skipped steps, or is too large.

@@ -141,17 +141,30 @@ private:
         model::StateStore& store = search_.store();
         const State size = store.size();
         lts::Lts skeleton;
+        const auto add = [&](const auto& step, DesignSet designs, const Word* target, State known) {
+            const State to = step.kind != Kind::Inner      ? outside
+                             : known != Lookahead::unknown ? known
+                                                           : store.add(target).index;
+            forward_.edges.push_back({to, task_.progress() != nullptr ? step.action : step.accepting, designs});
+            if (to != outside) {
+                skeleton.add(lts::tau, to);
+            }
+        };
+        const std::unique_ptr<Lookahead> lookahead = search_.lookAheadInStore();
+        Product& product = search_.product();
         for (State state = 0; state < size; ++state) {
             const DesignSet designs = remaining_.emplace_back(space_.both(search_.reached(state), open_));
-            const auto steps = designs == noDesigns ? std::span<const Product::Step>()
-                                                    : search_.product().expand(store[state], designs);
-            for (std::size_t index = 0; index < steps.size(); ++index) {
-                const Product::Step& step = steps[index];
-                const State to = step.kind == Kind::Inner ? store.add(search_.product().target(index)).index : outside;
-                forward_.edges.push_back(
-                    {to, task_.progress() != nullptr ? step.action : step.accepting, step.designs});
-                if (to != outside) {
-                    skeleton.add(lts::tau, to);
+            if (const Lookahead::Expansion* prepared = lookahead->at(state, size)) {
+                for (std::size_t index = 0; index < prepared->steps.size(); ++index) {
+                    const Lookahead::Step& step = prepared->steps[index];
+                    if (const DesignSet taking = space_.both(step.designs, designs); taking != noDesigns) {
+                        add(step, taking, prepared->targets + index * product.words(), step.state);
+                    }
+                }
+            } else if (designs != noDesigns) {
+                const std::span<const Product::Step> steps = product.expand(store[state], designs);
+                for (std::size_t index = 0; index < steps.size(); ++index) {
+                    add(steps[index], steps[index].designs, product.target(index), Lookahead::unknown);
                 }
             }
             forward_.first.push_back(forward_.edges.size());

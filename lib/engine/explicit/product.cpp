@@ -6,11 +6,12 @@ using logic::noDesigns;
 using ltl::Automaton;
 using Kind = Product::Step::Kind;
 
-Product::Product(const Task& task, logic::Scope& scope)
+Product::Product(const Task& task, logic::Scope& scope, const Product* sibling)
     : task_(task), space_(scope.space()), interpreter_(task.network(), scope),
       underFairChoice_(task.fairness() == Fairness::Choice) {
     if (task.violation() != nullptr) {
-        automaton_.emplace(*task.violation(), scope, underFairChoice_);
+        automaton_.emplace(*task.violation(), scope, underFairChoice_,
+                           sibling != nullptr ? &*sibling->automaton_ : nullptr);
     }
     const auto isUnconditional = [](const model::Progress::Goal& goal) { return !goal.onlyIf; };
     if (task.isSafety() ||

@@ -30,7 +30,8 @@ public:
         ltl::Automaton::LetterId letter = 0;
     };
 
-    Product(const Task& task, logic::Scope& scope);
+    /// Its states are those of a `sibling`, which may be at work on another thread.
+    Product(const Task& task, logic::Scope& scope, const Product* sibling = nullptr);
 
     std::size_t words() const { return interpreter_.words() + (automaton_ ? 1 : 0); }
     const model::Interpreter& interpreter() const { return interpreter_; }

@@ -1,4 +1,4 @@
-#include "engine/ic3/search.hpp"
+#include "engine/ic3/crew.hpp"
 
 namespace partialmodel::engine {
 namespace {
@@ -14,7 +14,7 @@ public:
                 circuit_ = std::make_unique<encode::Circuit>(context_.task, universe);
             }
             const logic::Formula goal = withLoops ? circuit_->bad() : circuit_->badEnd;
-            return ic3::Search(context_, *circuit_, designs, lemmasFor(designs)).run(goal);
+            return ic3::searchWithCrew(context_, *circuit_, designs, lemmasFor(designs), goal);
         });
         answer.engine = "ic3";
         return answer;

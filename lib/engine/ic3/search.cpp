@@ -18,14 +18,35 @@ Cube intersection(const Cube& a, const Cube& b) {
 
 } // namespace
 
-Search::Search(const Context& context, encode::Circuit& circuit, DesignSet designs, Levels& levels)
-    : context_(context), circuit_(circuit), levels_(levels), given_(context, circuit, designs),
-      queries_(context, circuit, designs, given_.formula(), levels), activity_(2 * circuit.formulas.size()) {}
+Search::Search(const Context& context, const encode::Circuit& circuit, DesignSet designs, Formula invariant,
+               Levels& levels)
+    : context_(context), circuit_(circuit), levels_(levels), queries_(context, circuit, designs, invariant, levels),
+      activity_(2 * circuit.formulas.size()) {}
 
-Answer Search::run(Formula goal) {
+void Search::join(LemmaLog& log, std::size_t number) {
+    log_ = &log;
+    number_ = number;
+}
+
+void Search::readLog() {
+    between_();
+    if (log_ == nullptr) {
+        return;
+    }
+    for (LemmaLog::Entry& entry : log_->from(lemmasRead_)) {
+        levels_.resize(std::max(levels_.size(), entry.level + 1));
+        if (entry.author != number_ && !isBlocked(entry.cube, entry.level)) {
+            keepLemma(std::move(entry.cube), entry.level);
+        }
+        ++lemmasRead_;
+    }
+}
+
+Answer Search::run(Formula goal, std::size_t depth, std::function<void()> between) {
+    between_ = std::move(between);
     const std::optional<unsigned> bound = context_.task.options().bound;
     Answer answer{Answer::Kind::NoneWithinBound};
-    for (depth_ = 0; answer.kind == Answer::Kind::NoneWithinBound; ++depth_) {
+    for (depth_ = depth; answer.kind == Answer::Kind::NoneWithinBound; ++depth_) {
         if (bound && depth_ + circuit_.stepsAfterBad() > *bound) {
             break;
         }
@@ -41,7 +62,7 @@ Answer Search::run(Formula goal) {
             answer.kind = Answer::Kind::Proved;
         }
     }
-    attachInvariant(answer, context_.task, [&] { return given_.asEvidence(lemmas()); });
+
     answer.statistics = queries_.statistics();
     return answer;
 }
@@ -54,6 +75,7 @@ std::optional<Trace> Search::block(Cube bad, std::size_t depth, Formula goal) {
         queue.emplace(-static_cast<std::int64_t>(level), index);
     };
     for (enqueue(0, depth); !queue.empty();) {
+        readLog();
         const auto level = static_cast<std::size_t>(-queue.top().first);
         const std::size_t index = queue.top().second;
         const Cube cube = obligations[index].states.cube;
@@ -129,6 +151,9 @@ std::size_t Search::learn(Cube cube, std::size_t level, bool mayRecurse) {
 
 Cube Search::generalise(Cube cube, std::size_t level, bool mayRecurse) {
     Cube order = cube;
+    if (number_ != 0) {
+        std::ranges::sort(order, {}, [&](Formula literal) { return mix(number_, literal.code()); });
+    }
     std::ranges::stable_sort(order, {}, [&](Formula literal) { return activity_[literal.code()]; });
     Cube kept;
     for (const Formula literal : order) {
@@ -172,6 +197,13 @@ bool Search::shrinkToInductive(Cube& cube, std::size_t level, const Cube& kept, 
 }
 
 void Search::addLemma(Cube cube, std::size_t level) {
+    if (log_ != nullptr) {
+        log_->add({cube, level, number_});
+    }
+    keepLemma(std::move(cube), level);
+}
+
+void Search::keepLemma(Cube cube, std::size_t level) {
     queries_.exclude(cube, level);
     for (std::size_t lower = 1; lower <= level; ++lower) {
         std::erase_if(levels_[lower], [&](const Cube& other) { return std::ranges::includes(other, cube); });
@@ -182,7 +214,12 @@ void Search::addLemma(Cube cube, std::size_t level) {
 /// Moves lemmas up where they still hold. A level that this empties makes two frames equal, and so inductive.
 bool Search::propagate() {
     for (std::size_t level = 1; level <= depth_; ++level) {
-        for (const Cube& cube : std::vector(levels_[level])) {
+        std::vector<Cube> cubes = levels_[level];
+        // Searches that begin at different lemmas spare each other the moves.
+        std::ranges::rotate(cubes,
+                            cubes.begin() + (number_ == 0 || cubes.empty() ? 0 : mix(number_, level) % cubes.size()));
+        for (const Cube& cube : cubes) {
+            readLog();
             if (isBlocked(cube, level + 1)) {
                 std::erase(levels_[level], cube);
             } else if (!queries_.canEnter(cube, level)) {
@@ -197,14 +234,14 @@ bool Search::propagate() {
     return false;
 }
 
-Formula Search::lemmas() {
+Formula Search::lemmas(logic::Formulas& formulas) const {
     std::vector<Formula> clauses;
     for (std::size_t level = fixpoint_; level < levels_.size(); ++level) {
         for (const Cube& cube : levels_[level]) {
-            clauses.push_back(!circuit_.formulas.all(cube));
+            clauses.push_back(!formulas.all(cube));
         }
     }
-    return circuit_.formulas.all(clauses);
+    return formulas.all(clauses);
 }
 
 } // namespace partialmodel::engine::ic3

@@ -6,7 +6,6 @@
 
 #include <cmath>
 #include <map>
-#include <thread>
 #include <utility>
 
 namespace partialmodel::engine {
@@ -153,11 +152,10 @@ private:
     }
 
     Answer raceAll(const std::vector<const Row*>& round, DesignSet designs, const Budget& budget) {
-        const CheckOptions& options = task_.options();
-        const unsigned threads = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+        CoreLease cores(context_);
         std::vector<Racer> racers;
         for (const Row* row : round) {
-            const bool isLate = row->method == Method::Ic3 && threads < round.size();
+            const bool isLate = row->method == Method::Ic3 && cores.limit() < std::ssize(round);
             racers.push_back({&workerFor(row->method),
                               row->method != Method::BmcForDeadlock && row->method != Method::FormulaWalks &&
                                   row->method != Method::Walks,
@@ -166,7 +164,7 @@ private:
                                                              : Budget::Clock::duration(),
                               row});
         }
-        Answer answer = race(racers, designs, budget, threads, tuning_.turn);
+        Answer answer = race(racers, designs, budget, cores, tuning_.turn);
         // A search may happen to prove what an unrolling can only bound, and the verdict must not depend on who wins.
         if (has(schedule::bounded) && answer.kind == Answer::Kind::Proved && !has(schedule::progress)) {
             answer.kind = Answer::Kind::NoneWithinBound;

@@ -36,11 +36,14 @@ private:
 
 class Race {
 public:
-    Race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads,
+    Race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, CoreLease& cores,
          Clock::duration turn)
-        : racers_(racers), designs_(designs), budget_(budget), turnLength_(turn), firstHasOwnThread_(threads > 1),
-          turns_(std::max(threads, 2U) - 1), answers_(racers.size()), faults_(racers.size()),
-          essentialLeft_(std::ranges::count_if(racers, &Racer::essential)) {}
+        : racers_(racers), designs_(designs), budget_(budget), turnLength_(turn), firstHasOwnThread_(cores.limit() > 1),
+          turns_(std::max(cores.limit(), 2) - 1), answers_(racers.size()), faults_(racers.size()),
+          essentialLeft_(std::ranges::count_if(racers, &Racer::essential)), cores_(cores),
+          racing_(static_cast<int>(racers.size())) {
+        cores_.claim(std::min<int>(racing_, cores_.limit()) - 1);
+    }
 
     Answer run() {
         {
@@ -93,6 +96,9 @@ private:
         if (answers_[index].settled() || faults_[index] || (racers_[index].essential && --essentialLeft_ == 0)) {
             over_ = true;
         }
+        if (const int left = --racing_; left > 0 && left < cores_.limit()) {
+            cores_.release(1);
+        }
         turns.leave();
     }
 
@@ -120,14 +126,16 @@ private:
     std::vector<Answer> answers_;
     std::vector<std::exception_ptr> faults_;
     std::atomic<std::ptrdiff_t> essentialLeft_;
+    CoreLease& cores_;
+    std::atomic<int> racing_;
     std::atomic<bool> over_ = false;
 };
 
 } // namespace
 
-Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads,
+Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, CoreLease& cores,
             Clock::duration turn) {
-    return Race(racers, designs, budget, threads, turn).run();
+    return Race(racers, designs, budget, cores, turn).run();
 }
 
 } // namespace partialmodel::engine

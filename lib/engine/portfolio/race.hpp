@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/cores.hpp"
 #include "engine/worker.hpp"
 
 namespace partialmodel::engine {
@@ -13,10 +14,10 @@ struct Racer {
     const schedule::Row* row = nullptr;
 };
 
-/// The first answer that settles the question, or else the first racer's Unknown. At most `threads` racers run at once,
-/// each for a `turn`, and with two or more threads the first racer has one to itself.
+/// The first answer that settles the question, or else the first racer's Unknown. At most one racer runs on each core,
+/// for a `turn`, and with two or more cores the first racer has one to itself. They claim those cores.
 /// Throws `std::logic_error` if two of them contradict each other.
-Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, unsigned threads,
+Answer race(const std::vector<Racer>& racers, DesignSet designs, const Budget& budget, CoreLease& cores,
             Budget::Clock::duration turn);
 
 } // namespace partialmodel::engine

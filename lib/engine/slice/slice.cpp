@@ -51,13 +51,20 @@ std::vector<const Transition*> wayTo(const Process& process, StateId start, Acti
     throw std::logic_error("a run of a slice is none of the network");
 }
 
+/// The model's invariants outlive the slice, so it has its own.
+std::shared_ptr<const Shared> sharedBySlice(const Context& context) {
+    auto shared = std::make_shared<Shared>(context.tuning());
+    shared->coresInUse = context.shared->coresInUse;
+    return shared;
+}
+
 class Sliced final : public Engine {
 public:
     Sliced(const Context& context, Slice slice, const Worker::Factory& make)
         : outer_(context), slice_(std::move(slice)),
           task_(slice_.network(), context.task.property(), context.task.options()),
-          // The model's invariants outlive the slice, so it has its own.
-          engine_(make({task_, context.space, context.universe, std::make_shared<Shared>(context.tuning())})) {}
+
+          engine_(make({task_, context.space, context.universe, sharedBySlice(context)})) {}
 
     Answer ask(DesignSet designs) override {
         Answer answer = engine_->ask(designs);
