@@ -67,7 +67,8 @@ private:
 
 class Coverer {
 public:
-    Coverer(Draft& draft, std::size_t strength, std::uint64_t seed, const Budget& budget, const Sampling& numbers)
+    Coverer(Draft& draft, std::size_t strength, std::uint64_t seed, const Budget& budget,
+            const Tuning::Sampling& numbers)
         : draft_(draft), strength_(strength), random_(seed), budget_(budget), numbers_(numbers),
           decisions_(draft.decisionCount()) {
         std::iota(decisions_.begin(), decisions_.end(), 0);
@@ -248,7 +249,7 @@ private:
     std::size_t strength_;
     std::mt19937_64 random_;
     const Budget& budget_;
-    Sampling numbers_;
+    Tuning::Sampling numbers_;
     std::vector<std::size_t> decisions_;
     double combinations_ = 0;
     std::vector<Row> rows_;
@@ -258,7 +259,7 @@ private:
 } // namespace
 
 std::vector<Row> cover(Draft& draft, std::size_t strength, std::uint64_t seed, const Budget& budget,
-                       const Sampling& numbers) {
+                       const Tuning::Sampling& numbers) {
     if (draft.decisionCount() == 0) {
         return {Row()};
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sample/draft.hpp"
-#include "sample/tuning.hpp"
+#include "support/tuning.hpp"
 
 namespace partialmodel::sample {
 
@@ -14,6 +14,6 @@ inline constexpr std::size_t maxSampleSize = 100'000;
 /// greedy (Culberson, 1992): the combinations are grouped by the design that first had them, and packed again with the
 /// groups in another order. That never needs more designs, and often fewer.
 std::vector<Row> cover(Draft& draft, std::size_t strength, std::uint64_t seed, const Budget& budget,
-                       const Sampling& numbers = tuning);
+                       const Tuning::Sampling& numbers = usualTuning.sampling);
 
 } // namespace partialmodel::sample

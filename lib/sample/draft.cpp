@@ -1,7 +1,7 @@
 #include "sample/draft.hpp"
 
 #include "constraints/clause_form.hpp"
-#include "sample/tuning.hpp"
+#include "support/tuning.hpp"
 
 #include <algorithm>
 
@@ -146,7 +146,7 @@ Row Draft::finish(std::mt19937_64& random) {
     undo(blank_);
     while (!solver_.solve(wanted)) {
         work_ += literals_.size();
-        learnRefusal(wanted, tuning.longestLearntClause);
+        learnRefusal(wanted, usualTuning.sampling.longestLearntClause);
         const auto culprit =
             std::find_if(wanted.rbegin(), wanted.rend(), [&](Literal literal) { return solver_.needed(literal); });
         wanted.erase(std::prev(culprit.base()));

@@ -58,4 +58,13 @@ std::string withoutControls(std::string text) {
     return text;
 }
 
+std::string asMarkdownCode(const std::string& text) {
+    std::string fence = "`";
+    while (text.find(fence) != std::string::npos) {
+        fence += '`';
+    }
+    const char* const padding = fence.size() > 1 ? " " : "";
+    return fence + padding + withoutControls(text) + padding + fence;
+}
+
 } // namespace partialmodel

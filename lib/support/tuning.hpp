@@ -495,6 +495,44 @@ struct Tuning {
         std::size_t mostDecisionsInPathDiagram = 48;
     } loading;
 
+    struct Sampling {
+        /// Each design reads the list of combinations that it may cover. Where there are more, a random part stands in.
+        std::size_t listedCombinations = 1'000'000;
+        /// Such a list is drawn afresh when one part in so many is left.
+        std::size_t redrawAt = 8;
+        /// A longer reason why settings clash seldom applies again.
+        std::size_t longestLearntClause = 8;
+        /// The search for a smaller sample ends after this much work, a few seconds, or so many passes without a gain.
+        std::size_t workForShrinking = 200'000'000;
+        std::size_t idlePasses = 200;
+    } sampling;
+
+    /// `diff`, `history` and the language server.
+    struct Workspace {
+        /// The value for which a decision was taken out is read off so many designs of the new version. A branch
+        /// usually shows in the first.
+        std::size_t trialDesigns = 32;
+        /// Two versions of a process are followed together through so many pairs of states, nearest to the start first.
+        std::size_t pairsInLockstep = 20'000;
+
+        /// A request waits this long for a model that is being read.
+        std::chrono::milliseconds waitForLoad{3000};
+        /// It waits a moment for a check that has just begun, since most end at once.
+        std::chrono::milliseconds waitForVerdicts{25};
+        std::chrono::milliseconds youngCheck{100};
+        /// While verdicts trickle in, the editor hears of them this often.
+        std::chrono::milliseconds betweenUpdates{150};
+        /// Java takes a second to start, so it waits for a pause in the typing.
+        std::chrono::milliseconds pauseBeforeJava{400};
+        std::chrono::milliseconds forCounting{3000};
+        std::chrono::milliseconds forCodeAction{10'000};
+        /// The hover tries each value of so many decisions, if they have no more values than this.
+        std::size_t mostWhatIfs = 32;
+        /// The search for a model's other files and its Java code reads so many entries of folders, and so many bytes.
+        std::size_t entriesSearched = 20'000;
+        std::size_t bytesSearched = 4'000'000;
+    } workspace;
+
     /// These are the same for every solver of a program.
     struct Solver {
         /// CryptoMiniSat has no callback, so it runs for a number of conflicts at a time. That number doubles until a

@@ -65,13 +65,8 @@ private:
     static constexpr std::size_t mostEntries = 100;
     static constexpr std::size_t mostPatterns = 6;
 
-    /// In Markdown a code span, whose fence is longer than any run of backticks in it.
     std::string name(const std::string& text) const {
-        std::string fence = asMarkdown_ ? "`" : "";
-        while (asMarkdown_ && text.find(fence) != std::string::npos) {
-            fence += '`';
-        }
-        return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", withoutControls(text));
+        return asMarkdown_ ? asMarkdownCode(text) : withoutControls(text);
     }
 
     std::string section(const char* title, const std::vector<std::string>& entries) const {

@@ -1,9 +1,9 @@
 #include "workspace/changes/inference.hpp"
 
 #include "archface/architecture.hpp"
+#include "support/tuning.hpp"
 #include "syntax/evaluator.hpp"
 #include "workspace/changes/lockstep.hpp"
-#include "workspace/tuning.hpp"
 
 #include <set>
 
@@ -136,7 +136,7 @@ private:
         model::Designs designs(now_.inner(), budget_, model::Holder::Either);
         std::mt19937_64 random(guards.size());
         std::set<Valuation> found;
-        for (std::size_t trial = 0; trial < workspaceTuning.trialDesigns; ++trial) {
+        for (std::size_t trial = 0; trial < usualTuning.workspace.trialDesigns; ++trial) {
             Valuation preferred = logic::sample(designs.space, logic::allDesigns, random);
             const DesignSet holds = earlier.of(guards[trial / 2 % guards.size()]);
             const Valuation wanted =

@@ -1,6 +1,6 @@
 #include "workspace/changes/lockstep.hpp"
 
-#include "workspace/tuning.hpp"
+#include "support/tuning.hpp"
 
 #include <deque>
 #include <set>
@@ -110,7 +110,7 @@ DesignSet actingAlike(ProcessOf before, ProcessOf now, const logic::Evaluation& 
         unlike = space.either(unlike, stuck);
         candidates = unlike == here ? candidates : space.minus(candidates, unlike);
         for (auto& [action, targets] : offered) {
-            if (offeredNow.contains(action) && seen.size() < workspaceTuning.pairsInLockstep) {
+            if (offeredNow.contains(action) && seen.size() < usualTuning.workspace.pairsInLockstep) {
                 if (const auto [entry, isNew] = seen.insert({std::move(targets), offeredNow.at(action)}); isNew) {
                     pending.push_back(&*entry);
                 }

@@ -62,14 +62,7 @@ private:
             }
         }
         // The `require` after a `forall` starts nothing new.
-        return startsRequirement(at) && !(previous.is("]") && startsRequirement(beforeIndices(at)));
-    }
-
-    std::size_t beforeIndices(std::size_t at) const {
-        for (--at; tokens_[at].is("]"); --at) {
-            at = tokens_[at].partner;
-        }
-        return at;
+        return startsRequirement(at) && !(previous.is("]") && startsRequirement(tokens_.nameBefore(at)));
     }
 
     void readDeclaration(std::size_t first, std::size_t end) {
@@ -130,8 +123,14 @@ private:
                 if (local) {
                     index_.symbols[*local].extent.end = tokens_[at - 2].span.end;
                 }
-                local = index_.symbols.size();
-                declare(at, State, index_.symbols[owner_].extent).extent = tokens_.spanOf(at, end);
+                // `P = P[0], P[i:R] = ...` has one name for both.
+                if (token.text == index_.symbols[owner_].name) {
+                    local.reset();
+                    use(at, Process);
+                } else {
+                    local = index_.symbols.size();
+                    declare(at, State, index_.symbols[owner_].extent).extent = tokens_.spanOf(at, end);
+                }
             } else if (part == Part::Composite && token.is("if")) {
                 for (expressionEnd = at; expressionEnd < end && !tokens_[expressionEnd].is("then");) {
                     ++expressionEnd;

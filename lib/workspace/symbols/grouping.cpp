@@ -63,7 +63,7 @@ Summaries withProviders(const Summary& file, const Summaries& others) {
     Summaries group{&file};
     for (Names unmet = file.needed; !unmet.empty(); unmet = unmetIn(group)) {
         const Summary* best = nullptr;
-        std::tuple<std::size_t, std::ptrdiff_t, bool, std::ptrdiff_t> bestScore;
+        std::tuple<std::size_t, bool, std::ptrdiff_t, bool, std::ptrdiff_t> bestScore;
         for (const Summary* other : others) {
             // A misspelt name must not draw in some other model from far away.
             const bool isNear = folderOf(*other) == folderOf(file);
@@ -71,7 +71,8 @@ Summaries withProviders(const Summary& file, const Summaries& others) {
             if (met == 0 || (!isNear && other->rank == Rank::System) || isAmong(group, other)) {
                 continue;
             }
-            const decltype(bestScore) score{met, std::ranges::mismatch(file.path, other->path).in1 - file.path.begin(),
+            const decltype(bestScore) score{met, other->rank == Rank::Declarations,
+                                            std::ranges::mismatch(file.path, other->path).in1 - file.path.begin(),
                                             other->language != Language::Dimacs, -std::ssize(other->path)};
             if (score > bestScore && canJoin(group, *other)) {
                 best = other;

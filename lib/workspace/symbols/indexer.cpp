@@ -29,9 +29,7 @@ void Indexer::use(std::size_t at, Kinds kinds, bool isNeeded, int qualifier) {
 }
 
 int Indexer::useBefore(std::size_t at) const {
-    for (--at; tokens_[at].closes(); --at) {
-        at = tokens_[at].partner;
-    }
+    at = tokens_.nameBefore(at);
     return at < useOf_.size() ? useOf_[at] : none;
 }
 

@@ -84,10 +84,9 @@ Declarations Resolver::within(std::string_view family, Declarations candidates) 
 Declarations Resolver::find(const Index& file, const Use& use, int depth) const {
     const Declarations candidates = named(use.name, use.kinds);
     if (use.qualifier != none) {
-        Declarations members =
-            within(familyAfter(file, file.uses[use.qualifier], depth), ofKinds(candidates, memberKinds));
-        if (!members.empty()) {
-            return members;
+        Declarations own = within(familyAfter(file, file.uses[use.qualifier], depth), ofKinds(candidates, memberKinds));
+        if (!own.empty()) {
+            return own;
         }
     }
     if (Declarations locals = innermost(file, use.at.begin, candidates); !locals.empty()) {
@@ -155,16 +154,24 @@ Declarations Resolver::findInArchface(const Index& file, const Use& use, const D
     return methods.empty() ? methods : within(familyAround(*methods[0].file, methods[0].symbol->parent), methods);
 }
 
-Declarations Resolver::membersOf(const Index& file, const Use& use) const {
-    Declarations members;
+Declarations Resolver::members() const {
+    Declarations found;
     for (const Index* other : files_) {
         for (const Symbol& symbol : other->symbols) {
             if ((symbol.kind & memberKinds) != 0) {
-                members.push_back({other, &symbol});
+                found.push_back({other, &symbol});
             }
         }
     }
-    return within(familyAfter(file, use, 0), members);
+    return found;
+}
+
+Declarations Resolver::membersOf(const Index& file, const Use& use) const {
+    return within(familyAfter(file, use, 0), members());
+}
+
+Declarations Resolver::siblingsOf(const Declaration& member) const {
+    return within(familyAround(*member.file, member.symbol->parent), members());
 }
 
 Declarations Resolver::visibleAt(const Index& file, std::size_t offset) const {

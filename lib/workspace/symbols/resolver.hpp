@@ -19,6 +19,8 @@ public:
     Declarations declarationsOf(const Index& file, const Use& use) const { return find(file, use, 0); }
     /// What may follow a use and a dot.
     Declarations membersOf(const Index& file, const Use& use) const;
+    /// The members of the same component or type.
+    Declarations siblingsOf(const Declaration& member) const;
     /// What can be named at a place without a qualifier.
     Declarations visibleAt(const Index& file, std::size_t offset) const;
 
@@ -31,6 +33,7 @@ private:
     std::string_view familyAround(const Index& file, int parent) const;
     /// The family whose members may follow a use.
     std::string_view familyAfter(const Index& file, const Use& use, int depth) const;
+    Declarations members() const;
     Declarations within(std::string_view family, Declarations candidates) const;
 
     std::vector<const Index*> files_;

@@ -84,7 +84,7 @@ std::size_t wordLength(std::string_view text) {
 
 bool Token::isIn(std::string_view list) const {
     for (std::size_t at = text.empty() ? absent : list.find(text, 1); at != absent; at = list.find(text, at + 1)) {
-        if (list[at - 1] == ' ' && list[at + text.size()] == ' ') {
+        if (list[at - 1] == ' ' && list.find(' ', at) == at + text.size()) {
             return true;
         }
     }
@@ -158,6 +158,35 @@ std::size_t Tokens::from(std::size_t offset) const {
     return std::partition_point(tokens_.begin(), tokens_.end() - 1,
                                 [&](const Token& token) { return token.span.end <= offset; }) -
            tokens_.begin();
+}
+
+std::string Tokens::textOf(std::size_t first, std::size_t end) const {
+    std::string text;
+    for (; first < std::min(end, size()); ++first) {
+        text += tokens_[first].text;
+    }
+    return text;
+}
+
+std::size_t Tokens::nameBefore(std::size_t index) const {
+    for (--index; (*this)[index].closes(); --index) {
+        index = (*this)[index].partner;
+    }
+    return index;
+}
+
+std::pair<std::size_t, std::size_t> Tokens::pathAround(std::size_t index) const {
+    std::size_t first = index;
+    // FSP ends a process with a full stop, but has a space or a bracket there.
+    while ((*this)[first - 1].isIn(" . # ") && (*this)[first - 1].span.end == (*this)[first].span.begin &&
+           (*this)[nameBefore(first - 1)].isWord()) {
+        first = nameBefore(first - 1);
+    }
+    std::size_t end = pastIndices(index + 1);
+    while ((*this)[end].isIn(" . # ") && (*this)[end].span.end == (*this)[end + 1].span.begin) {
+        end = pastIndices(end + 2);
+    }
+    return {first, end};
 }
 
 std::size_t Tokens::bracketAt(std::size_t offset) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -59,6 +60,12 @@ public:
     Span spanOf(std::size_t first, std::size_t end) const {
         return {(*this)[first].span.begin, (*this)[end - 1].span.end};
     }
+    /// Without what stands between them.
+    std::string textOf(std::size_t first, std::size_t end) const;
+    /// The token before this one, or before the indices or arguments that end there.
+    std::size_t nameBefore(std::size_t index) const;
+    /// The first token of a path such as `phil[0].dine#2`, and the one after its last.
+    std::pair<std::size_t, std::size_t> pathAround(std::size_t index) const;
     /// Archface-U's `[...]` or `{...}` that starts at this byte, after any annotations; or else `size()`.
     std::size_t bracketAt(std::size_t offset) const;
 
