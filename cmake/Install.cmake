@@ -8,7 +8,7 @@ install(FILES cmake/partialmodelConfig.cmake ${PROJECT_BINARY_DIR}/partialmodelC
         DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
-    install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+    install(DIRECTORY docs editors examples TYPE DOC PATTERN build EXCLUDE)
     install(FILES README.md TYPE DOC OPTIONAL)
     include(cmake/Package.cmake)
 endif()
