@@ -20,7 +20,15 @@ Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrde
         persistentSets_.emplace(task_.network(), product_.interpreter(), scope_, context.tuning().persistentSets);
     }
     Lookahead::Queue queue{[this](std::uint32_t position) { return single_ ? position : arrivals()[position].state; }};
-    queue.dropsRepeats = single_ && !persistentSets_ && !task_.options().bound;
+    if (!persistentSets_ && !task_.options().bound) {
+        queue.dropsStored = single_;
+        // An arrival of the next depth can still take in more designs.
+        queue.designsAt = [this](std::uint32_t position) {
+            return single_                                                 ? allDesigns
+                   : position < search_.arrivalsAt(search_.depth()).second ? arrivals()[position].designs
+                                                                           : noDesigns;
+        };
+    }
     if (!single_) {
         queue.prefetch = [this](std::span<const Lookahead::Step> steps) {
             for (const Lookahead::Step& step : steps) {

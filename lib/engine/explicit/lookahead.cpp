@@ -6,54 +6,6 @@
 
 namespace partialmodel::engine {
 
-/// What one thread expands states with. Its blocks name a set of designs by its place among the `exported` ones.
-struct alignas(64) Lookahead::Member {
-    Member(const Context& context, DesignSet outerScope, std::function<void()> hook)
-        : budget(Budget({.memoryLimit = ~std::size_t{0}}).withHook(std::move(hook))),
-          space(context.task.network().formulas, context.space.order(), budget),
-          designs(space.copy(context.space, outerScope)) {}
-
-    DesignSet exportSet(DesignSet set) { return logic::DesignSpace::isConstant(set) ? set : placeOf(set); }
-    DesignSet placeOf(DesignSet set) {
-        const auto [entry, isNew] = places.try_emplace(set, static_cast<DesignSet>(exported.size()));
-        if (isNew) {
-            exported.push_back(set);
-        }
-        return entry->second;
-    }
-    DesignSet outer(DesignSet place) const { return imported[static_cast<std::size_t>(place)]; }
-
-    /// Whether it remembers this target from an earlier position. Most repeats come from states close by, so a memory
-    /// that fits the core's own cache keeps them from the store and from the caller.
-    bool repeats(const Word* target, std::size_t words, std::uint64_t hash, std::uint32_t position) {
-        Word* slot = &recent[((hash >> 32U) * recentSlots >> 32U) * (words + 1)];
-        if (slot[1] == target[0] && slot[0] < position &&
-            (words == 1 || std::equal(target, target + words, slot + 1))) {
-            return true;
-        }
-        slot[0] = position;
-        for (std::size_t word = 0; word < words; ++word) {
-            slot[1 + word] = target[word];
-        }
-        return false;
-    }
-
-    Budget budget;
-    logic::DesignSpace space;
-    DesignSet designs;
-    std::optional<logic::Scope> scope;
-    std::optional<Product> product;
-    std::optional<PersistentSets> persistentSets;
-    std::vector<bool> chosen;
-    /// In each slot, a position and a target from there.
-    std::vector<Word> recent;
-    std::size_t recentSlots = 0;
-    std::unordered_map<DesignSet, DesignSet> places;
-    std::vector<DesignSet> exported{logic::noDesigns, logic::allDesigns};
-    /// The same sets in the search's own space.
-    std::vector<DesignSet> imported = exported;
-};
-
 /// The expansions of some states in a row.
 struct alignas(64) Lookahead::Block {
     struct Entry {
@@ -71,6 +23,65 @@ struct alignas(64) Lookahead::Block {
     std::vector<std::uint64_t> hashes;
     /// The hashes of the targets that the store lacked.
     std::vector<std::uint64_t> fresh;
+};
+
+/// What one thread expands states with. Its blocks name a set of designs by its place among the `exported` ones.
+struct alignas(64) Lookahead::Member {
+    Member(const Context& context, DesignSet outerScope, std::function<void()> hook)
+        : budget(Budget({.memoryLimit = ~std::size_t{0}}).withHook(std::move(hook))),
+          space(context.task.network().formulas, context.space.order(), budget),
+          designs(space.copy(context.space, outerScope)) {}
+
+    DesignSet exportSet(DesignSet set) { return logic::DesignSpace::isConstant(set) ? set : placeOf(set); }
+    DesignSet placeOf(DesignSet set) {
+        const auto node = static_cast<std::size_t>(set);
+        if (node >= places.size()) {
+            places.resize(2 * node, logic::noDesigns);
+        }
+        if (places[node] == logic::noDesigns) {
+            exported.push_back(set);
+            places[node] = static_cast<DesignSet>(exported.size() - 1);
+        }
+        return places[node];
+    }
+    DesignSet outer(DesignSet place) const { return imported[static_cast<std::size_t>(place)]; }
+
+    /// Whether it remembers this target, for the same designs, from an earlier position. Most repeats come from states
+    /// close by, so a memory that fits the core's own cache keeps them from the store and from the caller.
+    bool repeats(const Word* target, std::size_t words, std::uint64_t hash, DesignSet arriving,
+                 std::uint32_t position) {
+        const Word base = static_cast<Word>(arriving) << 32U;
+        Word* slot = &recent[((hash >> 32U) * recentSlots >> 32U) * (words + 1)];
+        if (slot[1] == target[0] && slot[0] - base < position &&
+            (words == 1 || std::equal(target, target + words, slot + 1))) {
+            return true;
+        }
+        slot[0] = base + position;
+        for (std::size_t word = 0; word < words; ++word) {
+            slot[1 + word] = target[word];
+        }
+        return false;
+    }
+
+    Budget budget;
+    logic::DesignSpace space;
+    DesignSet designs;
+    std::optional<logic::Scope> scope;
+    std::optional<Product> product;
+    std::optional<PersistentSets> persistentSets;
+    std::vector<bool> chosen;
+    /// In each slot, a word with the designs and the position, and then a target from there.
+    std::vector<Word> recent;
+    std::size_t recentSlots = 0;
+    std::vector<DesignSet> places;
+    std::vector<DesignSet> exported{logic::noDesigns, logic::allDesigns};
+    /// The same sets in the search's own space.
+    std::vector<DesignSet> imported = exported;
+    /// Its blocks stay with it from batch to batch, since memory that passes between cores is slow.
+    std::array<std::deque<Block>, 2> shelves;
+    /// How many it has filled for the coming batch, and how many of those have been taken for the look-up.
+    std::size_t filled = 0;
+    std::atomic<std::size_t> taken = 0;
 };
 
 Lookahead::Lookahead(const Context& context, DesignSet scope, const Product& product, const model::StateStore& store,
@@ -108,7 +119,7 @@ const Lookahead::Expansion* Lookahead::find(std::uint32_t position, std::uint32_
     }
     if (block_ == nullptr || position - blockStart_ >= block_->entries.size()) {
         const std::uint32_t index = (position - inHand_.first) / inHand_.statesPerBlock;
-        block_ = &inHand_.blocks[index];
+        block_ = inHand_.blocks[index];
         blockStart_ = inHand_.first + index * inHand_.statesPerBlock;
         for (const std::uint64_t hash : block_->fresh) {
             store_.prefetch(hash);
@@ -150,7 +161,14 @@ void Lookahead::launch(std::uint32_t first, std::uint32_t count) {
     for (std::uint32_t index = 0; index < count; ++index) {
         std::copy_n(store_[queue_.stateAt(first + index)], words_, &coming_.sources[index * words_]);
     }
-    coming_.blocks.resize(std::max<std::size_t>(coming_.blocks.size(), blocks));
+    coming_.designs.assign(count, logic::noDesigns);
+    for (std::uint32_t index = 0; queue_.designsAt && index < count; ++index) {
+        coming_.designs[index] = queue_.designsAt(first + index);
+    }
+    coming_.blocks.resize(blocks);
+    for (const std::unique_ptr<Member>& member : members_) {
+        member->taken = member->filled = 0;
+    }
     coming_.first = first;
     coming_.count = count;
     coming_.statesPerBlock = (count + blocks - 1) / blocks;
@@ -168,7 +186,7 @@ void Lookahead::collect() {
             }
         }
         team_.start(helpers_, coming_.blockCount(),
-                    [this](std::size_t /*member*/, std::size_t index) { lookUp(coming_.blocks[index]); });
+                    [this](std::size_t member, std::size_t /*item*/) { lookUp(nextToLookUp(member)); });
         team_.finish(context_.budget());
     } catch (...) {
         coming_.count = 0;
@@ -178,7 +196,7 @@ void Lookahead::collect() {
     coming_.count = 0;
     std::size_t words = 1;
     for (std::size_t index = 0; index < inHand_.blockCount(); ++index) {
-        words += inHand_.blocks[index].targets.size();
+        words += inHand_.blocks[index]->targets.size();
     }
     statesPerBlock_ = std::clamp<std::size_t>(tuning_.wordsPerBlock * inHand_.count / words, 1,
                                               std::min<std::size_t>(2 * statesPerBlock_, tuning_.wordsPerBlock));
@@ -196,17 +214,21 @@ void Lookahead::expand(Member& member, std::size_t index) {
     // The caller keeps writing to this object, and to the store, so the loop reads neither.
     const std::size_t words = words_;
     const model::StateStore hasher(words);
-    if (queue_.dropsRepeats && member.recent.empty()) {
+    if (queue_.designsAt && member.recent.empty()) {
         member.recentSlots = 1 + tuning_.wordsPerBlock * tuning_.blocksPerThread / (words + 1);
         member.recent.assign(member.recentSlots * (words + 1), unknown);
     }
-    Block& block = coming_.blocks[index];
+    std::deque<Block>& shelf = member.shelves.at(coming_.shelf);
+    shelf.resize(std::max(shelf.size(), member.filled + 1));
+    Block& block = shelf[member.filled++];
+    coming_.blocks[index] = &block;
     block.maker = &member;
     block.entries.clear();
     block.steps.clear();
     block.targets.clear();
     block.hashes.clear();
     const std::size_t first = index * coming_.statesPerBlock;
+    const DesignSet* designs = &coming_.designs[first];
     auto position = static_cast<std::uint32_t>(coming_.first + first);
     const Word* end =
         coming_.sources.data() + std::min<std::size_t>(coming_.count, first + coming_.statesPerBlock) * words;
@@ -214,12 +236,13 @@ void Lookahead::expand(Member& member, std::size_t index) {
         const std::span<const Product::Step> steps = product.expand(state, logic::allDesigns);
         Block::Entry entry{static_cast<std::uint32_t>(block.steps.size()), 0, member.exportSet(product.badStop()),
                            false, member.persistentSets && member.persistentSets->choose(state, steps, member.chosen)};
+        const DesignSet arriving = *designs++;
         const Word* target = product.target(0);
         for (std::size_t number = 0; number < steps.size(); ++number, target += words) {
             const Product::Step& step = steps[number];
             const std::uint64_t hash = hasher.hash(target);
-            if (member.recentSlots > 0 && step.kind == Product::Step::Kind::Inner &&
-                member.repeats(target, words, hash, position)) {
+            if (arriving != logic::noDesigns && step.designs == logic::allDesigns &&
+                step.kind == Product::Step::Kind::Inner && member.repeats(target, words, hash, arriving, position)) {
                 continue;
             }
             ++entry.steps;
@@ -232,6 +255,15 @@ void Lookahead::expand(Member& member, std::size_t index) {
             }
         }
         block.entries.push_back(entry);
+    }
+}
+
+/// One of the member's own, while it has any. There is one block for each call.
+Lookahead::Block& Lookahead::nextToLookUp(std::size_t member) const {
+    for (;; member = (member + 1) % members_.size()) {
+        if (const std::size_t place = members_[member]->taken++; place < members_[member]->filled) {
+            return members_[member]->shelves.at(coming_.shelf)[place];
+        }
     }
 }
 
@@ -261,6 +293,27 @@ void Lookahead::lookUp(Block& block) const {
     }
     for (Block::Entry& entry : block.entries) {
         entry.badStop = block.maker->outer(entry.badStop);
+    }
+    if (queue_.dropsStored) {
+        dropStored(block);
+    }
+}
+
+void Lookahead::dropStored(Block& block) const {
+    const std::size_t words = words_;
+    std::uint32_t kept = 0;
+    for (Block::Entry& entry : block.entries) {
+        const std::uint32_t first = std::exchange(entry.firstStep, kept);
+        for (std::size_t index = first; index < first + entry.steps; ++index) {
+            // Each step is copied, and the next may overwrite it. A branch here would often be mispredicted.
+            block.steps[kept] = block.steps[index];
+            block.hashes[kept] = block.hashes[index];
+            for (std::size_t word = 0; word < words; ++word) {
+                block.targets[kept * words + word] = block.targets[index * words + word];
+            }
+            kept += block.steps[index].state == unknown ? 1 : 0;
+        }
+        entry.steps = kept - entry.firstStep;
     }
 }
 

@@ -38,8 +38,11 @@ public:
         std::function<std::uint32_t(std::uint32_t)> stateAt;
         /// If given, it is told of stored states that the next steps lead to.
         std::function<void(std::span<const Step>)> prefetch;
-        /// Whether an inner step may be left out if one from an earlier position has the same target.
-        bool dropsRepeats = false;
+        /// The designs that will be expanded at a position, or `noDesigns` if they may still change. If it is given, an
+        /// inner step is left out where the same designs have gone to its target from an earlier position.
+        std::function<DesignSet(std::uint32_t)> designsAt;
+        /// Whether the steps to stored states are left out too.
+        bool dropsStored = false;
     };
 
     /// `product` is that of the task in the scope. It and the store must outlive the lookahead.
@@ -54,14 +57,17 @@ public:
     }
 
 private:
-    struct Member;
     struct Block;
+    struct Member;
     struct Batch {
         std::uint32_t first = 0;
         std::uint32_t count = 0;
         std::uint32_t statesPerBlock = 1;
         std::vector<Word> sources;
-        std::vector<Block> blocks;
+        std::vector<DesignSet> designs;
+        /// Which of each member's two shelves holds its blocks.
+        std::size_t shelf = 0;
+        std::vector<const Block*> blocks;
 
         std::uint32_t end() const { return first + count; }
         std::size_t blockCount() const { return (count + statesPerBlock - 1) / statesPerBlock; }
@@ -71,7 +77,9 @@ private:
     void launch(std::uint32_t first, std::uint32_t count);
     void collect();
     void expand(Member& member, std::size_t index);
+    Block& nextToLookUp(std::size_t member) const;
     void lookUp(Block& block) const;
+    void dropStored(Block& block) const;
 
     Context context_;
     const Tuning::Threads& tuning_;
@@ -87,7 +95,7 @@ private:
     std::size_t helpers_ = 0;
     std::vector<std::unique_ptr<Member>> members_;
     Batch inHand_;
-    Batch coming_;
+    Batch coming_{.shelf = 1};
     /// The block of the last expansion, and the position of its first state.
     const Block* block_ = nullptr;
     std::uint32_t blockStart_ = 0;
