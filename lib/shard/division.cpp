@@ -2,7 +2,7 @@
 
 #include "shard/reach.hpp"
 
-#include <numeric>
+#include <cmath>
 
 namespace partialmodel::shard {
 namespace {
@@ -46,7 +46,7 @@ public:
                 sides.at(side).push_back(piece.box);
                 loads.at(side) += piece.work / shares.at(side);
             }
-            const bool isEven = std::abs(loads[0] - loads[1]) <= tuning_.tolerance * (loads[0] + loads[1]);
+            const bool isEven = std::abs(loads[0] - loads[1]) <= tuning_.tolerance * (loads[0] + loads[1]) / 2;
             if (isEven || splits == tuning_.mostSplits || !splitLargest(pieces)) {
                 return sides;
             }
@@ -64,14 +64,15 @@ private:
         return box.contains(decision) ? box.at(decision) : designs_.space.domain(decision);
     }
 
-    /// The work is taken to grow with the transitions, and with the number of designs that they tell apart.
+    /// The work is taken to grow with the transitions, and with the number of designs that they tell apart. A box with
+    /// few of either can still be hard, so a decision that no longer matters counts half.
     Piece pieceOf(Box box) const {
         Piece piece{std::move(box)};
         piece.estimate = reach_.of(piece.box);
         piece.work = static_cast<double>(1 + piece.estimate.transitions);
         for (const VariableId decision : weighed_) {
-            piece.work *=
-                piece.estimate.tests[decision] == 0 ? 1 : static_cast<double>(valuesIn(piece.box, decision).size());
+            const auto values = static_cast<double>(valuesIn(piece.box, decision).size());
+            piece.work *= piece.estimate.tests[decision] > 0 ? values : std::sqrt(values);
         }
         return piece;
     }
@@ -159,6 +160,7 @@ Part partOf(const model::PartialModel& model, const std::vector<const model::Pro
     part.properties = share.properties();
     constexpr Fork halving{1, 1, true};
     part.isDivisible = share.divide(halving) || !sidesOf(part.region, halving)[1].empty();
+    part.region = joined(std::move(part.region), model.network.formulas.domains());
     return part;
 }
 

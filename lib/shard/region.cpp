@@ -24,6 +24,30 @@ DesignSet setOf(logic::DesignSpace& space, const Region& region) {
     return space.any(std::move(boxes));
 }
 
+Region joined(Region region, const std::vector<logic::Interval>& domains) {
+    const auto joinOne = [&] {
+        for (Box& lower : region) {
+            for (const auto& [decision, values] : lower) {
+                const auto upper = std::ranges::find_if(region, [&, id = decision, own = values](Box other) {
+                    const bool adjoins = other.contains(id) && other[id].low == std::int64_t{own.high} + 1;
+                    other[id] = own;
+                    return adjoins && other == lower;
+                });
+                if (upper != region.end()) {
+                    lower[decision].high = upper->at(decision).high;
+                    std::erase_if(lower, [&](const auto& test) { return test.second == domains[test.first]; });
+                    region.erase(upper);
+                    return true;
+                }
+            }
+        }
+        return false;
+    };
+    while (joinOne()) {
+    }
+    return region;
+}
+
 std::string expressionOf(const model::PartialModel& model, const Region& region) {
     std::vector<std::string> cases;
     for (const Box& box : region) {

@@ -18,6 +18,9 @@ inline bool isEverything(const Region& region) {
 DesignSet setOf(logic::DesignSpace& space, const Box& box);
 DesignSet setOf(logic::DesignSpace& space, const Region& region);
 
+/// The same designs, with each two boxes joined that are the sides of one split.
+Region joined(Region region, const std::vector<logic::Interval>& domains);
+
 /// As `--assume` takes it.
 std::string expressionOf(const model::PartialModel& model, const Region& region);
 

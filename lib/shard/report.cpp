@@ -4,6 +4,8 @@
 #include "support/disk.hpp"
 #include "support/text.hpp"
 
+#include <charconv>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace partialmodel::shard {
@@ -23,13 +25,37 @@ std::string textOf(const Json& json) {
 
 /// It covers all that `combine` relies on, however the JSON is laid out. Times are left out, since tools that pass JSON
 /// on may write their numbers in another way.
-std::string sealOf(Json results, Json shard) {
-    for (Json& result : results) {
-        result.erase("stats");
+std::string sealOf(const Json& results, const Json& shard) {
+    std::string text;
+    const auto add = [&](const Json& object) {
+        for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
+            text += key == "stats" || key == "seconds" || key == "digest" ? "" : key + textOf(value);
+        }
+        text += '\n';
+    };
+    std::ranges::for_each(results.get_ref<const Json::array_t&>(), add);
+    add(shard);
+    return proof::digest(text);
+}
+
+/// For each step: its action, the number of its moves, and three numbers for each. A run can have millions of steps,
+/// and one text takes far less time and memory than a list.
+std::string textOf(const model::Run& run) {
+    std::string text;
+    for (std::size_t index = 0; index < run.size(); ++index) {
+        const auto add = [&](std::uint32_t number) {
+            const fmt::format_int digits(number);
+            text.append(digits.data(), digits.size()).push_back(' ');
+        };
+        add(run[index].action);
+        add(run[index].moves.size());
+        for (const model::Move& move : run[index].moves) {
+            add(move.process);
+            add(move.to);
+            add(move.effect);
+        }
     }
-    shard.erase("seconds");
-    shard.erase("digest");
-    return proof::digest(textOf(results) + textOf(shard));
+    return text;
 }
 
 Json jsonOf(const Finding& finding) {
@@ -41,17 +67,7 @@ Json jsonOf(const Finding& finding) {
         json["failing_design"] = *finding.failingDesign;
     }
     if (finding.run) {
-        // For each step: its action, the number of its moves, and three numbers for each.
-        Numbers steps;
-        for (std::size_t index = 0; index < finding.run->run.size(); ++index) {
-            const model::Run::Step step = finding.run->run[index];
-            steps.insert(steps.end(), {static_cast<int>(step.action), static_cast<int>(step.moves.size())});
-            for (const model::Move& move : step.moves) {
-                steps.insert(steps.end(), {static_cast<int>(move.process), static_cast<int>(move.to),
-                                           static_cast<int>(move.effect)});
-            }
-        }
-        json["steps"] = steps;
+        json["steps"] = textOf(finding.run->run);
         json["loop_start"] = finding.run->loopStart ? static_cast<int>(*finding.run->loopStart) : -1;
     }
     for (const auto& [source, warning] : finding.warnings) {
@@ -99,11 +115,19 @@ Result resultOf(const Json& json) {
     return result;
 }
 
-engine::Trace traceOf(const Numbers& steps, int loopStart) {
+engine::Trace traceOf(std::string_view steps, int loopStart) {
     engine::Trace trace{.loopStart = loopStart < 0 ? std::nullopt : std::optional<std::size_t>(loopStart)};
     std::vector<model::Move> moves;
-    for (std::size_t at = 0; at < steps.size();) {
-        const auto next = [&] { return static_cast<std::uint32_t>(steps.at(at++)); };
+    const auto next = [&] {
+        std::uint32_t number = 0;
+        const auto [end, error] = std::from_chars(steps.begin(), steps.end(), number);
+        if (error != std::errc() || end == steps.end()) {
+            throw Unusable("a run in it cannot be read");
+        }
+        steps.remove_prefix(end - steps.begin() + 1);
+        return number;
+    };
+    while (!steps.empty()) {
         const model::ActionId action = next();
         moves.clear();
         for (std::uint32_t count = next(); count > 0; --count) {
@@ -123,7 +147,7 @@ Finding findingOf(const Json& json, const Json& result) {
         json["failing_design"].get_to(finding.failingDesign.emplace());
     }
     if (json.contains("steps")) {
-        finding.run = traceOf(json["steps"].get<Numbers>(), json.at("loop_start").get<int>());
+        finding.run = traceOf(json["steps"].get_ref<const std::string&>(), json.at("loop_start").get<int>());
     }
     for (const Json& warning : json.at("warnings")) {
         const auto place = warning.at("place").get<Numbers>();
@@ -198,7 +222,7 @@ std::string withReport(const std::string& document, const Report& report) {
     for (const Finding& finding : report.findings) {
         json["findings"].push_back(jsonOf(finding));
     }
-    json["digest"] = sealOf(std::move(Json::parse(document)["results"]), json);
+    json["digest"] = sealOf(Json::parse(document)["results"], json);
     return document.substr(0, document.rfind('\n')) + ",\n \"shard\": " + textOf(json) + "\n}";
 }
 
