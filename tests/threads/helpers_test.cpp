@@ -10,9 +10,9 @@ namespace partialmodel::testing {
 namespace {
 
 Result explainEagerly(const std::string& family, int size, const CheckOptions& options,
-                      const std::vector<std::string>& formulas = {}) {
+                      const std::vector<std::string>& formulas = {}, const std::vector<std::string>& assumptions = {}) {
     const Model model = Model::load({sourceDir() / "examples/families" / (family + ".fsp")},
-                                    {.constants = {{"N", size}}, .formulas = formulas});
+                                    {.constants = {{"N", size}}, .assumptions = assumptions, .formulas = formulas});
     Tuning tuning;
     tuning.threads = {.statesBeforeHelpers = 0,
                       .statesPerTransition = 0,
@@ -37,6 +37,19 @@ TEST(Helpers, ASearchFindsTheSameRunOnAnyNumberOfThreads) {
     };
     EXPECT_EQ(gist("deadlock", 4), gist("deadlock", 1));
     EXPECT_EQ(gist("ltl1", 4), gist("ltl1", 1));
+}
+
+TEST(Helpers, ASearchLosesNoState) {
+    for (const char* designs : {"LEFT_FIRST[0] != LEFT_FIRST[1]",
+                                "LEFT_FIRST[0] && !LEFT_FIRST[1] && LEFT_FIRST[2] && LEFT_FIRST[3] && LEFT_FIRST[4]"}) {
+        const auto size = [&](unsigned threads) {
+            const Result result = explainEagerly(
+                "philosophers", 5, {.properties = {"deadlock"}, .engine = EngineKind::Explicit, .threads = threads}, {},
+                {designs});
+            return std::tuple(result.verdict, result.statistics.states, result.statistics.depth);
+        };
+        EXPECT_EQ(size(4), size(1));
+    }
 }
 
 TEST(Helpers, SeveralSearchesOfIc3ShareTheirLemmas) {
