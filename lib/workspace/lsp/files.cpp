@@ -62,8 +62,9 @@ void Files::close(const std::string& path) {
     open_.erase(path);
     openSummaries_.erase(path);
     forgetListings();
-    if (open_.empty()) {
-        disk_.clear();
+    for (auto& entry : disk_) {
+        // Those that a model still has stay as they are, or it would be read again.
+        entry.second.file = entry.second.file.use_count() > 1 ? entry.second.file : nullptr;
     }
 }
 

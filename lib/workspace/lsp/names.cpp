@@ -28,6 +28,14 @@ std::vector<const symbols::Index*> indicesOf(const std::vector<FilePointer>& fil
     return indices;
 }
 
+/// A quick test, since thousands of processes can have a local of the same name.
+bool mayMean(const symbols::Declaration& declared, const symbols::Index& file, const symbols::Use& use) {
+    return !declared.symbol->scope || use.qualifier != symbols::none ||
+           (use.owner != symbols::none && file.symbols[use.owner].kind == symbols::Macro) ||
+           (&file == declared.file &&
+            (use.owner == declared.symbol->parent || declared.symbol->scope->touches(use.at.begin)));
+}
+
 bool startsWithCapital(std::string_view name) {
     return !name.empty() && name[0] >= 'A' && name[0] <= 'Z';
 }
@@ -47,7 +55,7 @@ const TextFile& Names::fileOf(const symbols::Index* index) const {
 void Names::forEachUse(const Visitor& visit) const {
     for (const FilePointer& other : declarations.empty() ? std::vector<FilePointer>() : relatives) {
         for (const symbols::Use& candidate : other->index().uses) {
-            if (candidate.name != use->name) {
+            if (candidate.name != use->name || !mayMean(declarations[0], other->index(), candidate)) {
                 continue;
             }
             const symbols::Declarations found = resolver.declarationsOf(other->index(), candidate);

@@ -165,7 +165,7 @@ Summary::Summary(std::string file, const Index& index)
 Summaries modelOf(const Summary& file, const Summaries& others) {
     Summaries group = withProviders(file, others);
     for (const Summary* other : others) {
-        const Summaries files = dependent(*other, {&file}, others);
+        Summaries files = dependent(*other, {&file}, others);
         if (file.language == Language::Promela) {
             if (!files.empty() && file.rank != Rank::System && other->language == Language::Promela) {
                 return files;
@@ -174,8 +174,10 @@ Summaries modelOf(const Summary& file, const Summaries& others) {
         }
         Summaries added = files;
         std::erase_if(added, [&](const Summary* member) { return isAmong(group, member); });
-        const bool adds = rankOf(added) > rankOf(group) ||
-                          (rankOf(added) == Rank::Declarations && folderOf(*other) == folderOf(file));
+        // From another folder comes only a system that lacks nothing else. Any other may be a broken model of its own.
+        const bool isNear = folderOf(*other) == folderOf(file);
+        const bool adds = rankOf(added) > rankOf(group) ? isNear || unmetIn(files).empty()
+                                                        : isNear && rankOf(added) == Rank::Declarations;
         if (adds && isAmong(files, &file) &&
             std::all_of(added.begin(), added.end(), [&](const Summary* member) { return canJoin(group, *member); })) {
             group.insert(group.end(), added.begin(), added.end());

@@ -67,9 +67,14 @@ std::size_t Indexer::declareParameters(std::size_t at, Span scope) {
 }
 
 void Indexer::declareVariable(std::size_t at, std::size_t end, std::string_view separators) {
-    std::size_t last = tokens_.after(at);
-    while (last < end && !tokens_[last].closes() && !tokens_[last].isIn(separators)) {
+    std::size_t last = at;
+    while (last < end && scopeEnds_[last] == 0 && !tokens_[last].closes() && !tokens_[last].isIn(separators)) {
         last = tokens_.after(last);
+    }
+    const std::size_t stop = last;
+    last = last < end && scopeEnds_[last] != 0 ? scopeEnds_[last] : last;
+    for (std::size_t passed = at; passed < stop; passed = tokens_.after(passed)) {
+        scopeEnds_[passed] = last;
     }
     declare(at + 1, Variable, Span{tokens_[at].span.begin, tokens_[std::min(last, end)].span.begin});
 }

@@ -13,7 +13,8 @@ void indexDimacs(Index& index);
 /// What the readers of all notations share. Places are the indices of tokens, and ranges of them end before `end`.
 class Indexer {
 public:
-    explicit Indexer(Index& index) : index_(index), tokens_(index.tokens), useOf_(tokens_.size(), none) {}
+    explicit Indexer(Index& index)
+        : index_(index), tokens_(index.tokens), useOf_(tokens_.size(), none), scopeEnds_(tokens_.size()) {}
 
 protected:
     /// Declares the name at `at` within the owner. The symbol is valid until the next is declared.
@@ -44,6 +45,8 @@ protected:
 
 private:
     std::vector<int> useOf_;
+    /// For the tokens that a scope has been followed through, its end. The next variable of a row then needs no search.
+    std::vector<std::size_t> scopeEnds_;
 };
 
 } // namespace partialmodel::symbols
