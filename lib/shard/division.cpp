@@ -12,7 +12,8 @@ using logic::VariableId;
 /// Divides a region into two with work in a given ratio.
 ///
 /// It splits a box on the decision that most affects the behaviour. The side that loses the behaviour has little work,
-/// and often other decisions no longer matter in it. So the largest box is split until the boxes can be dealt evenly.
+/// and often other decisions no longer matter in it. So the largest box is split until the boxes can be dealt evenly,
+/// and the deal whose larger side is least is kept.
 class DesignDivider {
 public:
     DesignDivider(const model::PartialModel& model, const Budget& budget)
@@ -36,6 +37,8 @@ public:
         for (const Box& box : region) {
             pieces.push_back(pieceOf(box));
         }
+        std::array<Region, 2> best;
+        double least = HUGE_VAL;
         for (std::size_t splits = 0;; ++splits) {
             std::ranges::stable_sort(pieces, std::greater(), &Piece::work);
             const std::array shares{static_cast<double>(fork.firstShare), static_cast<double>(fork.secondShare)};
@@ -46,9 +49,14 @@ public:
                 sides.at(side).push_back(piece.box);
                 loads.at(side) += piece.work / shares.at(side);
             }
+            if (const double larger = sides[1].empty() ? HUGE_VAL : std::max(loads[0], loads[1]);
+                larger < least || splits == 0) {
+                least = larger;
+                best = std::move(sides);
+            }
             const bool isEven = std::abs(loads[0] - loads[1]) <= tuning_.tolerance * (loads[0] + loads[1]) / 2;
             if (isEven || splits == tuning_.mostSplits || !splitLargest(pieces)) {
-                return sides;
+                return best;
             }
         }
     }
@@ -64,15 +72,16 @@ private:
         return box.contains(decision) ? box.at(decision) : designs_.space.domain(decision);
     }
 
-    /// The work is taken to grow with the transitions, and with the number of designs that they tell apart. A box with
-    /// few of either can still be hard, so a decision that no longer matters counts half.
+    /// The work is taken to grow with the transitions and with the designs. Designs share work, so each split adds
+    /// some: a decision counts with the power 3/4 of its values. One that no longer seems to matter still counts with
+    /// 1/4, since that is a guess. Square roots, unlike powers, are rounded alike on all machines.
     Piece pieceOf(Box box) const {
         Piece piece{std::move(box)};
         piece.estimate = reach_.of(piece.box);
         piece.work = static_cast<double>(1 + piece.estimate.transitions);
         for (const VariableId decision : weighed_) {
-            const auto values = static_cast<double>(valuesIn(piece.box, decision).size());
-            piece.work *= piece.estimate.tests[decision] > 0 ? values : std::sqrt(values);
+            const double root = std::sqrt(std::sqrt(static_cast<double>(valuesIn(piece.box, decision).size())));
+            piece.work *= piece.estimate.tests[decision] > 0 ? root * root * root : root;
         }
         return piece;
     }
