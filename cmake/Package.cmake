@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The program's shared libraries are read off it. Linking the static libraries needs the -dev packages too.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcryptominisat5-dev (>= 5.11), libcadical-dev, libfmt-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "cpp, libcryptominisat5-dev (>= 5.11), libcadical-dev, libfmt-dev")
 # For the pictures of `report`, and for reading Java code.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, libasm-java, default-jdk-headless (>= 2:1.17) | java17-sdk-headless")
 include(CPack)

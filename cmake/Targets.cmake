@@ -56,7 +56,7 @@ function(partialmodel_add_sources target)
         target_sources(${target} PRIVATE ${sources})
         if(partialmodel_units STREQUAL "folder" AND NOT folder STREQUAL ".")
             string(MAKE_C_IDENTIFIER ${folder} unit)
-        elseif(folder MATCHES "^(syntax|archface|fsp|features|api)$")
+        elseif(folder MATCHES "^(syntax|archface|fsp|promela|program|features|api)$")
             # Half of the core, so that two processors can share it.
             set(unit front_ends)
         else()

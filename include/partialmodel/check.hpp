@@ -43,6 +43,26 @@ struct StuckProcess {
     std::vector<std::string> holds;
 };
 
+/// A statement in a run of a Promela program.
+struct ExecutedStatement {
+    /// Its proctype and its pid, as in `user[1]`.
+    std::string process;
+    Position position;
+    std::string text;
+    /// For a send or a receive.
+    std::string channel;
+    std::string message;
+    struct Origin {
+        /// Counted from 0.
+        std::size_t step = 0;
+        std::string process;
+    };
+    /// For a receive, where its message came from.
+    std::optional<Origin> sent;
+    /// The variables that it changed, with their new values.
+    std::vector<std::pair<std::string, std::string>> changes;
+};
+
 /// A run of one design that violates the property. It has been replayed on the model.
 struct Counterexample {
     Design design;
@@ -60,6 +80,8 @@ struct Counterexample {
     std::vector<std::size_t> hidden;
     enum class Ending { Open, Deadlock, Error };
     Ending ending = Ending::Open;
+    /// For Promela, the statements of each of the first 10,000 steps. An atomic sequence or a handshake has several.
+    std::vector<std::vector<ExecutedStatement>> statements;
 };
 
 struct Explanation {

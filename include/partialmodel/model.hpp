@@ -32,12 +32,21 @@ struct LoadOptions {
     std::vector<std::string> possibilities;
     /// Builds the guards of long paths slowly, as version 0.1.0 did. `verify` sets it for that version's certificates.
     bool guardsAsDiagrams = false;
+    /// For Promela: macros and their texts, beside the `constants`.
+    std::map<std::string, std::string> macros;
+    /// For Promela: `NAME=LOW..HIGH` makes the first value of a global variable a decision.
+    std::vector<std::string> decisions;
+    /// For Promela: the room for each kind of process that is started in a loop. With 0, trial runs tell.
+    unsigned processes = 0;
 };
 
-enum class Notation { Fsp, Archface };
+enum class Notation { Fsp, Archface, Promela };
+
+/// Whether the name ends in `.pml`, `.prom` or `.promela`.
+bool isPromelaFile(const std::string& name);
 
 struct SourceText {
-    /// Its extension tells the notation: `.arch`, or `.fsp` or `.lts`.
+    /// Its extension tells the notation: `.arch`, `.pml`, or `.fsp` or `.lts`.
     std::string name;
     std::string text;
 };

@@ -58,6 +58,8 @@ struct CheckOptions {
     bool together = false;
     /// How many runs are wanted for a property that fails, each for another reason.
     unsigned counterexamples = 1;
+    /// For Promela, `Fairness::Choice` stands for SPIN's default, which is `None`, unless this is set.
+    bool fairChoiceInPromela = false;
 };
 
 } // namespace partialmodel

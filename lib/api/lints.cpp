@@ -35,7 +35,7 @@ Lints findLints(const Model& model, const Control& control, std::chrono::millise
     Budget budget = whole;
     std::optional<model::Designs> designs;
     Lints lints;
-    if (inner.network.processes.empty()) {
+    if (inner.network.processes.empty() || inner.network.program) {
         model::requireConsistent(inner, designs.emplace(inner, budget, model::Holder::Either));
         return lints;
     }

@@ -3,6 +3,8 @@
 #include "api/model_data.hpp"
 #include "lts/state_space.hpp"
 #include "lts/view.hpp"
+#include "program/parts.hpp"
+#include "program/state_space.hpp"
 
 namespace partialmodel {
 namespace {
@@ -37,19 +39,37 @@ std::vector<ProcessSize> measureProcesses(const model::Network& network, const l
     return sizes;
 }
 
+/// After the processes come the parts that they split into.
+lts::Lts measureProgram(const model::Network& network, const logic::Valuation& design, StateSpace& space,
+                        const Budget& budget) {
+    lts::Labels labels;
+    program::StateSpace found = program::stateSpaceOf(network, design, labels, true, budget);
+    for (const auto& [name, alone] : found.processes) {
+        space.processes.push_back({name, statesOf(alone), statesOf(lts::minimalProcess(alone, budget).lts)});
+    }
+    for (const program::Part& part :
+         program::findParts(*found.program, true, usualTuning.programs.workForThoroughAnalysis / 10, budget)) {
+        space.processes.push_back({part.name, part.states, part.minimalStates});
+    }
+    return std::move(found.whole);
+}
+
 } // namespace
 
 StateSpace measure(const Model& model, const MeasureOptions& options, const Control& control) {
     const Budget budget(control);
     const model::PartialModel& partial = model.data().model;
     const logic::Valuation design = lts::onlyDesign(partial, budget);
-    StateSpace space{.processes = measureProcesses(partial.network, design, budget)};
+    const bool isProgram = partial.network.program != nullptr;
+    StateSpace space{.processes =
+                         isProgram ? std::vector<ProcessSize>() : measureProcesses(partial.network, design, budget)};
     lts::Labels labels;
-    if (!options.minimise && partial.modifier == model::Modifier::None) {
+    if (!isProgram && !options.minimise && partial.modifier == model::Modifier::None) {
         lts::explore(partial.network, design, labels, budget, [&](auto edges) { countState(space, edges); });
         return space;
     }
-    const lts::Lts graph = lts::stateSpace(partial.network, partial.modifier, design, labels, budget);
+    const lts::Lts graph = isProgram ? measureProgram(partial.network, design, space, budget)
+                                     : lts::stateSpace(partial.network, partial.modifier, design, labels, budget);
     for (lts::State state = 0; state < graph.size(); ++state) {
         countState(space, graph.leaving(state));
     }

@@ -5,6 +5,7 @@
 #include "lts/reduce.hpp"
 #include "lts/refinement.hpp"
 #include "lts/state_space.hpp"
+#include "program/state_space.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,6 +18,9 @@ constexpr std::size_t mostShownActions = 40;
 
 lts::Lts behaviourOf(const model::PartialModel& model, const logic::Valuation& design, lts::Labels& labels,
                      const Budget& budget) {
+    if (model.network.program) {
+        return program::stateSpaceOf(model.network, design, labels, false, budget).whole;
+    }
     if (model.modifier != model::Modifier::None) {
         return lts::stateSpace(model.network, model.modifier, design, labels, budget);
     }
@@ -33,6 +37,9 @@ std::vector<std::string> namesOf(const std::vector<lts::Label>& list, const lts:
 }
 
 std::vector<std::string> onlyIn(const model::Network& one, const model::Network& other, lts::Labels& labels) {
+    if (one.program || other.program) {
+        return {};
+    }
     std::vector<lts::Label> extra;
     std::ranges::set_difference(labels.alphabetOf(one), labels.alphabetOf(other), std::back_inserter(extra));
     std::vector<std::string> names = namesOf(extra, labels);

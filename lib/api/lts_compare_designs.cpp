@@ -36,7 +36,8 @@ public:
         }
         // `minimal` and the like are defined on one design's whole state space.
         const bool isModified = first_.modifier != model::Modifier::None || second_.modifier != model::Modifier::None;
-        const bool goesByCase = isModified || hasAtMost(tuning.mostCases);
+        const bool goesByCase =
+            isModified || first_.network.program || second_.network.program || hasAtMost(tuning.mostCases);
         DesignSet failing = goesByCase ? failingByCase() : failingAtOnce();
         failing = space_.both(failing, designs_.all);
         const std::optional<logic::Valuation> holds = designs_.first(space_.complement(failing));

@@ -89,7 +89,8 @@ std::vector<Diagnostic> findRedundancy(const Model& model, const Control& contro
     std::optional<model::Designs> designs;
     std::optional<logic::Scope> scope;
     for (const model::Process& process : partial.network.processes) {
-        if (process.states.size() <= notableSurplus || noted.contains({process.where, process.states.size()})) {
+        if (partial.network.program || process.states.size() <= notableSurplus ||
+            noted.contains({process.where, process.states.size()})) {
             continue;
         }
         if (!scope && !partial.constraints.empty()) {

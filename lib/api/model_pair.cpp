@@ -1,6 +1,7 @@
 #include "api/model_pair.hpp"
 
 #include "lts/reduce.hpp"
+#include "model/program/program.hpp"
 
 #include <fmt/format.h>
 
@@ -9,6 +10,23 @@
 
 namespace partialmodel::api {
 namespace {
+
+/// Of a program it keeps only the guards, with a process for each cell that a decision starts.
+model::Network simplified(const model::Network& network, const Budget& budget) {
+    if (!network.program) {
+        return lts::MergedStates(network, budget).network();
+    }
+    model::Network outline = network;
+    for (const program::Cell& cell : network.program->cells) {
+        if (!cell.starts.empty()) {
+            model::Process& process =
+                outline.processes.emplace_back(model::Process{.name = cell.name, .states = {{}}, .starts = {}});
+            std::ranges::for_each(cell.starts, [&](const auto& start) { process.starts.push_back({0, start.second}); });
+        }
+    }
+    outline.program.reset();
+    return outline;
+}
 
 void appendApart(model::Network& whole, const model::Network& part) {
     const auto offset = static_cast<model::ActionId>(whole.actions.size());
@@ -33,7 +51,7 @@ ModelPair::ModelPair(const model::PartialModel& first, const model::PartialModel
            .system = first.system,
            .decisions = first.decisions,
            .constraints = first.constraints},
-      networks{lts::MergedStates(first.network, budget).network(), lts::MergedStates(second.network, budget).network()},
+      networks{simplified(first.network, budget), simplified(second.network, budget)},
       decisionsOfFirst_(first.decisions.size()) {
     logic::Formulas& pool = both.network.formulas = networks[0].formulas;
     const logic::Formulas& other = networks[1].formulas;

@@ -42,6 +42,22 @@ Json jsonOf(const StuckProcess& process, const JsonOptions& options) {
     return json;
 }
 
+Json jsonOf(const ExecutedStatement& statement) {
+    Json json{{"process", statement.process},
+              {"file", statement.position.file},
+              {"line", statement.position.line},
+              {"statement", statement.text},
+              {"changes", Json::object_t(statement.changes.begin(), statement.changes.end())}};
+    if (!statement.channel.empty()) {
+        json["channel"] = statement.channel;
+        json["message"] = statement.message;
+    }
+    if (statement.sent) {
+        json["sent"] = {{"step", statement.sent->step}, {"process", statement.sent->process}};
+    }
+    return json;
+}
+
 Json jsonOf(const Counterexample& run, const JsonOptions& options) {
     Json stuck = Json::array();
     for (const StuckProcess& process : run.stuck) {
@@ -58,6 +74,12 @@ Json jsonOf(const Counterexample& run, const JsonOptions& options) {
         json["loop_length"] = run.loop ? run.loop->size() : 0;
     }
     std::size_t left = options.forDrawing ? run.participants.size() : std::string::npos;
+    for (std::size_t step = 0; step < std::min(left, run.statements.size()); ++step) {
+        Json& statements = json["steps"].emplace_back(Json::array());
+        for (const ExecutedStatement& statement : run.statements[step]) {
+            statements.push_back(jsonOf(statement));
+        }
+    }
     const auto shown = [&](const std::vector<std::string>& actions) {
         const std::size_t count = std::min(left, actions.size());
         left -= count;

@@ -173,6 +173,10 @@ std::string toText(const Document& document) {
     if (!document.options.possibilities.empty()) {
         model["possibilities"] = document.options.possibilities;
     }
+    if (const LoadOptions& given = document.options;
+        !given.macros.empty() || !given.decisions.empty() || given.processes > 0) {
+        model["promela"] = {{"macros", given.macros}, {"decide", given.decisions}, {"processes", given.processes}};
+    }
     for (const Document::File& file : document.files) {
         model["files"].push_back({{"path", file.path}, {"relative_path", file.relativePath}, {"digest", file.digest}});
     }
@@ -197,6 +201,11 @@ Document parseDocument(const std::string& source) {
         document.options.formulas = each(model.at("formulas"), text);
         if (model.contains("possibilities")) {
             document.options.possibilities = each(model.at("possibilities"), text);
+        }
+        if (model.contains("promela")) {
+            model["promela"].at("macros").get_to(document.options.macros);
+            document.options.decisions = each(model["promela"].at("decide"), text);
+            document.options.processes = integer(model["promela"].at("processes"));
         }
         document.fingerprint = text(model.at("fingerprint"));
         document.claims = each(json.at("results"), readClaim);

@@ -12,6 +12,11 @@ Circuit::Circuit(const Task& task, logic::Scope& scope) : StateCircuit(task, sco
     const Network& network = task.network();
     const bool hasPriority = network.hasPriority();
     std::vector<Formula> rules;
+    if (network.program) {
+        addProgram(scope, rules);
+        stepRules = formulas.all(rules);
+        return;
+    }
     for (ActionId action = 0; action < network.actions.size(); ++action) {
         fires.push_back(enabled(action) == logic::never ? logic::never : newBit());
         if (hasPriority && !network.actions[action].urgent) {
@@ -141,6 +146,9 @@ void Circuit::addVariableLatches(ProcessId id, std::span<const Change> changes) 
 
 Trace Circuit::decode(const logic::Valuation& design, Formula goal, std::size_t steps,
                       const std::function<void(std::size_t, logic::Valuation&)>& inputs) const {
+    if (task().network().program) {
+        return decodeProgram(design, goal, steps, inputs);
+    }
     Trace trace{design};
     logic::Valuation values = design;
     values.resize(formulas.variableCount());

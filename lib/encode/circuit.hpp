@@ -46,9 +46,13 @@ public:
     /// For a temporal task, the latches that say which nodes of its violation the next position must satisfy.
     std::vector<std::pair<ltl::NodeId, Formula>> owed;
 
+    /// For a program, the 32 bits of each cell, and whether each process is in the middle of a step.
+    std::vector<Bits> cells;
+    std::vector<Formula> inControl;
+
     Formula bad() { return formulas.either(badEnd, badLoop); }
     /// The steps that a violation takes after the bad state.
-    unsigned stepsAfterBad() const { return task().isSafety() ? 1 : 0; }
+    unsigned stepsAfterBad() const { return task().isSafety() && !task().network().program ? 1 : 0; }
 
     logic::VariableId variableOf(Formula bit) const { return formulas.atom(bit).variable; }
     /// Plays the inputs from the start of a design until a state satisfies `goal`. `inputs(step, values)` sets a
@@ -63,6 +67,13 @@ private:
         Formula taken;
     };
 
+    class ProgramEncoder;
+
+    void addProgram(logic::Scope& scope, std::vector<Formula>& rules);
+    void decodeCommands(const logic::Evaluation& truth, std::vector<model::Move>& moves) const;
+    Trace decodeProgram(const logic::Valuation& design, Formula goal, std::size_t steps,
+                        const std::function<void(std::size_t, logic::Valuation&)>& inputs) const;
+    void addErrorLatch(std::vector<Formula>& rules);
     void addSteps(model::ProcessId id, logic::Scope& scope, std::vector<Formula>& rules);
     void addLatches(model::ProcessId id, std::span<const Change> changes, std::span<const model::StateId> sources);
     void addVariableLatches(model::ProcessId id, std::span<const Change> changes);
@@ -74,6 +85,12 @@ private:
     std::vector<Change> changes_;
     /// For a temporal task, whether the loop starts at this step.
     Formula startsLoop_ = logic::never;
+    /// For a program: whether this step has a fault, and whether an earlier one met the limit on processes.
+    Formula failsNow_ = logic::never;
+    Formula pastLimit_ = logic::never;
+    Formula isBetweenSteps_ = logic::always;
+    /// For each process of a program, whether fairness owes it a step here.
+    std::vector<Formula> canStartStep_;
 };
 
 } // namespace partialmodel::encode

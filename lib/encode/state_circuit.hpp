@@ -44,6 +44,7 @@ public:
 protected:
     /// A guarded set of states.
     using Cases = std::vector<std::pair<Formula, model::StateId>>;
+    void setEnabled(model::ActionId action, Formula enabled) { enabled_[action] = enabled; }
     Formula anyCase(model::ProcessId process, Cases cases);
     std::size_t letter(model::ProcessId process, model::ActionId action) const;
     const std::vector<Bits>& variables(model::ProcessId process) const { return processes_[process].variables; }

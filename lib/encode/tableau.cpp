@@ -3,6 +3,7 @@
 // "Liveness checking as safety checking" (2002), so an unrolling of the result finds the bounded lassos.
 
 #include "encode/circuit.hpp"
+#include "model/program/program.hpp"
 
 #include <map>
 
@@ -27,6 +28,23 @@ struct IdleLogic {
 };
 
 } // namespace
+
+/// A step into ERROR is the run's last, so it shares its step with no other action.
+void Circuit::addErrorLatch(std::vector<Formula>& rules) {
+    std::vector<Formula> failures{failsNow_};
+    for (const Change& change : changes_) {
+        if (change.move.to == model::errorState) {
+            failures.push_back(change.taken);
+        }
+    }
+    if (const Formula failsNow = formulas.any(failures); failsNow != logic::never) {
+        inError = newBit();
+        latches.push_back({inError, logic::never, formulas.either(inError, failsNow)});
+        rules.push_back(formulas.implies(inError, !moves));
+        rules.push_back(task().network().program ? logic::always
+                                                 : formulas.implies(failsNow, atMostOne(formulas, fires)));
+    }
+}
 
 void Circuit::addTableau(const ltl::Violation& violation, std::vector<Formula>& rules) {
     std::map<Formula, Formula> nextOf;
@@ -86,19 +104,7 @@ void Circuit::addTableau(const ltl::Violation& violation, std::vector<Formula>& 
         paidByIdling.push_back(formulas.implies(owes, idleTruth[id]));
     }
 
-    // A step into ERROR is the run's last, so it shares its step with no other action.
-    std::vector<Formula> failures;
-    for (const Change& change : changes_) {
-        if (change.move.to == model::errorState) {
-            failures.push_back(change.taken);
-        }
-    }
-    if (const Formula failsNow = formulas.any(failures); failsNow != logic::never) {
-        inError = newBit();
-        latches.push_back({inError, logic::never, formulas.either(inError, failsNow)});
-        rules.push_back(formulas.implies(inError, !moves));
-        rules.push_back(formulas.implies(failsNow, atMostOne(formulas, fires)));
-    }
+    addErrorLatch(rules);
     const Formula stopped = formulas.either(inError, stuck());
     const Formula stopViolates = formulas.both(stopped, formulas.all(paidByIdling));
     badEnd = formulas.either(!formulas.any(debts), stopViolates);
@@ -128,7 +134,9 @@ void Circuit::addLoopCheck(const std::vector<Formula>& acceptances) {
     for (const Formula acceptance : acceptances) {
         closed.push_back(seenInLoop(acceptance));
     }
-    for (const model::Process& process : task().network().processes) {
+    const model::Network& network = task().network();
+    for (model::ProcessId id = 0; id < network.processes.size(); ++id) {
+        const model::Process& process = network.processes[id];
         if (process.role != model::Role::Thread || !task().isFairToThreads()) {
             continue;
         }
@@ -136,9 +144,9 @@ void Circuit::addLoopCheck(const std::vector<Formula>& acceptances) {
         std::vector<Formula> taken;
         for (const model::ActionId action : process.alphabet) {
             possible.push_back(enabled(action));
-            taken.push_back(fires[action]);
+            taken.push_back(network.program && action >= network.program->startAction() ? logic::never : fires[action]);
         }
-        const Formula canMove = formulas.any(possible);
+        const Formula canMove = network.program ? canStartStep_[id] : formulas.any(possible);
         const Formula moved = seenInLoop(formulas.any(taken));
         const Formula excused = task().fairness() == Fairness::Weak ? seenInLoop(!canMove) : !seenInLoop(canMove);
         closed.push_back(formulas.either(moved, excused));

@@ -9,6 +9,10 @@ namespace partialmodel::encode {
 /// A number in two's complement, lowest bit first. A variable has as many bits as its type.
 using Bits = std::vector<logic::Formula>;
 
+/// Both work on all 32 bits.
+Bits bitsOf(model::Integer value);
+Bits gatesOf(model::Operation op, const std::vector<Bits>& operands, logic::Formulas& formulas);
+
 /// That an expression is true, given the bits of each variable.
 logic::Formula truthOf(const model::DataExpression& expression, std::span<const model::ProcessVariable> variables,
                        std::span<const Bits> values, logic::Formulas& formulas);

@@ -1,7 +1,13 @@
 #include "engine/engine.hpp"
 #include "engine/explicit/explicit.hpp"
+#include "engine/invariants/store.hpp"
+#include "engine/program/packed_search.hpp"
 
 namespace partialmodel::engine {
+
+Shared::Shared(const Tuning& numbers)
+    : tuning(numbers), invariants(std::make_shared<InvariantStore>(numbers.invariants)),
+      packedSearches(std::make_shared<PackedSearches>()) {}
 
 void absorb(Statistics& total, const Statistics& part) {
     total.variables = std::max(total.variables, part.variables);

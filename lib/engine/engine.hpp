@@ -41,6 +41,7 @@ struct Answer {
 
 class Batch;
 class InvariantStore;
+class PackedSearches;
 
 /// What all the engines and properties of one model have in common. Several threads may use it at once.
 struct Shared {
@@ -48,6 +49,7 @@ struct Shared {
 
     Tuning tuning;
     std::shared_ptr<InvariantStore> invariants;
+    std::shared_ptr<PackedSearches> packedSearches;
     /// The properties that are checked together, if there are several. Only the thread that asks the questions uses it.
     Batch* batch = nullptr;
     /// See `CoreLease`.

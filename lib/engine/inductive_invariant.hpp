@@ -1,6 +1,7 @@
 #pragma once
 
 #include "encode/circuit.hpp"
+#include <map>
 
 namespace partialmodel::engine {
 
@@ -44,6 +45,8 @@ struct InductiveInvariant {
     std::vector<LinearInvariant> sums;
     /// For liveness under fair choice.
     std::optional<Ranking> ranking;
+    /// For a program, the variables of its state, by the names that a certificate gives them.
+    std::map<logic::VariableId, std::string> names;
 };
 
 using SharedInvariant = std::shared_ptr<const InductiveInvariant>;

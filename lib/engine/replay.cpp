@@ -1,5 +1,6 @@
 #include "engine/replay.hpp"
 
+#include "engine/program/engines.hpp"
 #include "ltl/word.hpp"
 #include "model/enabled_actions.hpp"
 #include <utility>
@@ -125,6 +126,10 @@ std::optional<Violation> replay(const Task& task, const Trace& trace, logic::Des
 
 std::optional<Violation> replay(const Task& task, const Trace& trace, Simulator& simulator) {
     logic::DesignSpace& space = simulator.space();
+    if (task.network().program) {
+        const std::optional<ProgramViolation> found = replayProgram(task, trace, space, space.only(trace.design));
+        return found ? std::optional(found->violation) : std::nullopt;
+    }
     simulator.start(trace.design);
     Violation found{.start = simulator.state()};
     std::vector<ltl::Letter> word;

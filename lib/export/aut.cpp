@@ -2,6 +2,7 @@
 
 #include "export/json_string.hpp"
 #include "lts/state_space.hpp"
+#include "program/state_space.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +18,9 @@ std::string writeAut(const model::PartialModel& model, const Budget& budget) {
     }
     lts::Labels labels;
     const lts::Lts space =
-        lts::stateSpace(model.network, model.modifier, lts::onlyDesign(model, budget), labels, budget);
+        model.network.program
+            ? program::stateSpaceOf(model.network, lts::onlyDesign(model, budget), labels, false, budget).whole
+            : lts::stateSpace(model.network, model.modifier, lts::onlyDesign(model, budget), labels, budget);
     // The start gets the number 0, which some readers take for granted.
     const auto number = [&](lts::State state) { return state == space.start ? 0 : state == 0 ? space.start : state; };
     std::string lines;

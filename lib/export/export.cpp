@@ -95,6 +95,10 @@ Exported exportModel(const Model& model, const ExportOptions& options, const Con
     refuseStrayOptions(options);
     const bool listsTransitions =
         options.format == Format::Fsp || options.format == Format::Dot || options.format == Format::Promela;
+    if (listsTransitions && model.notation() == Notation::Promela) {
+        throw InputError("this format lists transitions, and cannot hold the data of a Promela program; aut, aiger, "
+                         "dimacs and uvl can");
+    }
     if (listsTransitions && model.data().model.network.hasVariables()) {
         const auto unfolded = std::make_shared<Model::Data>(model.data());
         unfolded->model.network = lts::withoutVariables(std::move(unfolded->model.network), Budget(control));

@@ -11,9 +11,6 @@ namespace {
 
 using model::ActionId;
 
-/// About how often a budget calls its hook.
-constexpr std::size_t workBetweenHooks = 4096;
-
 /// Each action proposes the parts that have it, for composing them hides it. The smallest proposals go first.
 class Grouper {
 public:
@@ -186,11 +183,12 @@ MergedGroups::MergedGroups(const model::Network& original, const logic::Scope& s
     Grouping grouping{&original};
     struct WorkDone {};
     try {
-        const Budget limited = budget.withHook([left = std::make_shared<std::size_t>(tuning.work / workBetweenHooks)] {
-            if ((*left)-- == 0) {
-                throw WorkDone();
-            }
-        });
+        const Budget limited =
+            budget.withHook([left = std::make_shared<std::size_t>(tuning.work / Budget::workBetweenChecks)] {
+                if ((*left)-- == 0) {
+                    throw WorkDone();
+                }
+            });
         logic::DesignSpace space(smaller.formulas, scope.space().order(), limited);
         logic::Scope within(space, space.copy(scope.space(), scope.designs()));
         Grouper(grouping, within, smaller.formulas, tuning).run();

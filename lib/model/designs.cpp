@@ -2,6 +2,7 @@
 
 #include "constraints/design_solver.hpp"
 #include "counting/counter.hpp"
+#include "model/program/program.hpp"
 
 #include <algorithm>
 #include <set>
@@ -27,6 +28,9 @@ std::set<Formula> guardsOf(const Network& network, const std::vector<Property>& 
         add(process.starts, &Start::guard);
         add(process.transitions, &Transition::guard);
         add(process.states, &LocalState::finished);
+    }
+    for (std::size_t id = 0; network.program && id < network.program->cells.size(); ++id) {
+        add(network.program->cells[id].starts, &std::pair<Integer, Formula>::second);
     }
     for (const Property& property : properties) {
         if (const auto* formula = property.as<Temporal>()) {

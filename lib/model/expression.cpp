@@ -26,6 +26,22 @@ Integer compute(Operation op, std::span<const Integer> operands) {
         return static_cast<Integer>(std::int64_t{a} * b);
     case Operation::Choose:
         return a != 0 ? operands[1] : operands[2];
+    case Operation::Divide:
+        return b == 0 ? 0 : static_cast<Integer>(std::int64_t{a} / b);
+    case Operation::Remainder:
+        return b == 0 ? 0 : static_cast<Integer>(std::int64_t{a} % b);
+    case Operation::BitAnd:
+        return a & b;
+    case Operation::BitOr:
+        return a | b;
+    case Operation::BitXor:
+        return a ^ b;
+    case Operation::ShiftLeft:
+        return a << (b & 31);
+    case Operation::ShiftRight:
+        return a >> (b & 31);
+    case Operation::Below:
+        return static_cast<std::uint32_t>(a) < static_cast<std::uint32_t>(b) ? 1 : 0;
     }
     throw std::logic_error("unknown operator");
 }

@@ -30,7 +30,27 @@ struct ProcessVariable {
 };
 
 /// Arithmetic is on signed 32-bit integers, and wraps round. A test gives 0 or 1, and takes all but 0 for true.
-enum class Operation : std::uint8_t { Not, And, Or, Equal, Less, Add, Subtract, Multiply, Choose };
+/// Division by 0 gives 0, and a shift counts modulo 32.
+enum class Operation : std::uint8_t {
+    Not,
+    And,
+    Or,
+    Equal,
+    Less,
+    Add,
+    Subtract,
+    Multiply,
+    Choose,
+    Divide,
+    Remainder,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    /// `Less` without signs.
+    Below,
+};
 
 constexpr std::size_t arity(Operation op) {
     return op == Operation::Not ? 1 : op == Operation::Choose ? 3 : 2;

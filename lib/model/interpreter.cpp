@@ -30,6 +30,10 @@ void Interpreter::assign(Word* state, const Move& move) const {
 }
 
 void Interpreter::forEachStart(DesignSet designs, const std::function<void(const Word*, DesignSet)>& visit) const {
+    if (machine_) {
+        machine_->forEachStart(designs, visit);
+        return;
+    }
     struct Frame {
         DesignSet designs;
         std::size_t nextStart = 0;
@@ -59,6 +63,9 @@ void Interpreter::forEachStart(DesignSet designs, const std::function<void(const
 }
 
 std::span<const Interpreter::Successor> Interpreter::expand(const Word* state, DesignSet designs) {
+    if (machine_) {
+        return machine_->expand(state, designs);
+    }
     if (!tables_.empty() && tables_[0].firstLed.empty()) {
         chooseLeaders();
     }
@@ -185,6 +192,10 @@ Move Interpreter::moveTo(const Word* from, std::size_t index, std::size_t place)
 }
 
 void Interpreter::appendTo(Run& run, const Word* from, std::size_t index) const {
+    if (machine_) {
+        run.append(machine_->action(index), machine_->moves(index));
+        return;
+    }
     const ActionId action = successors_[index].action;
     moves_.clear();
     for (std::size_t place = 0; place < participants(action).size(); ++place) {
@@ -224,6 +235,9 @@ DesignSet Interpreter::preempted(const Word* state, ActionId action) const {
 }
 
 DesignSet Interpreter::finished(const Word* state) const {
+    if (machine_) {
+        return machine_->finished(state) ? logic::allDesigns : noDesigns;
+    }
     DesignSet designs = network_.canFinish ? logic::allDesigns : noDesigns;
     for (ProcessId process = 0; process < tables_.size() && designs != noDesigns; ++process) {
         if (network_.processes[process].mustFinish) {

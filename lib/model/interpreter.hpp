@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logic/scope.hpp"
+#include "model/program/machine.hpp"
 #include "model/run.hpp"
 #include "model/state_store.hpp"
 
@@ -16,13 +17,7 @@ namespace partialmodel::model {
 /// So `allDesigns` can stand for the whole scope, and for one design every set is a constant.
 class Interpreter {
 public:
-    struct Successor {
-        ActionId action;
-        /// The designs that have this step. Never `noDesigns`.
-        logic::DesignSet designs;
-        /// A process that goes to ERROR in this step, if any. Its part of the packed target is unchanged.
-        std::optional<ProcessId> failing;
-    };
+    using Successor = model::Successor;
     using GuardTest = std::function<bool(logic::Formula)>;
 
     /// For the designs of a scope. Both constructors keep references to the network and to the space.
@@ -46,7 +41,11 @@ public:
     /// The steps that `designs` can take from a state, after priority. The result lasts until the next call.
     std::span<const Successor> expand(const Word* state, logic::DesignSet designs);
     /// The packed target of the last expansion's successor with this index.
-    const Word* target(std::size_t index) const { return targets_.data() + index * words_; }
+    const Word* target(std::size_t index) const {
+        return machine_ ? machine_->target(index) : targets_.data() + index * words_;
+    }
+    /// For a network with a program, it takes all steps. Only the constructor with a scope makes one.
+    program::Machine* machine() const { return machine_.get(); }
     /// Adds that successor to a run that has reached `from`.
     void appendTo(Run& run, const Word* from, std::size_t index) const;
 
@@ -159,6 +158,7 @@ private:
     const Network& network_;
     logic::DesignSpace& space_;
     bool hasVariables_;
+    std::unique_ptr<program::Machine> machine_;
     /// Empty unless the network has priority.
     std::vector<ActionId> urgent_;
     std::size_t words_ = 1;

@@ -36,6 +36,11 @@ Interpreter::Interpreter(const Network& network, logic::DesignSpace& space, logi
         }
     }
     draft_.resize(words_);
+    if (network.program && scope != nullptr) {
+        machine_ = std::make_unique<program::Machine>(
+            *network.program, [&](logic::Formula guard) { return scope->of(guard); }, &space, space.budget());
+        words_ = machine_->words();
+    }
 }
 
 /// Without a scope, all that some design has goes into the table.
@@ -79,6 +84,9 @@ void Interpreter::tabulate(const Process& process, logic::Scope* scope, Table& t
 }
 
 void Interpreter::adopt(const GuardTest& holds, const GuardTest& keeps) {
+    if (network_.program) {
+        throw std::logic_error("a program cannot be simulated without its data");
+    }
     for (const auto& [place, guard] : guardedStates_) {
         *place = holds(guard) ? logic::allDesigns : logic::noDesigns;
     }

@@ -4,9 +4,14 @@
 #include "model/expression.hpp"
 #include "model/source.hpp"
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+namespace partialmodel::program {
+struct Program;
+}
 
 namespace partialmodel::model {
 
@@ -97,6 +102,8 @@ struct Network {
     std::vector<Action> actions;
     std::vector<Process> processes;
     bool canFinish = false;
+    /// If given, this says what a step is. The processes then show only its places and its guards over the decisions.
+    std::shared_ptr<const program::Program> program;
 
     /// Whether some actions are urgent and others are not.
     bool hasPriority() const;

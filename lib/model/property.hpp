@@ -58,9 +58,14 @@ struct Fluent {
     };
     /// If given, `observeStates` works out the actions.
     std::optional<Place> place;
+    /// In a program, the term whose truth it follows.
+    std::optional<std::uint32_t> proposition;
 
     bool operator==(const Fluent&) const = default;
 };
+
+/// In a formula about a program, it stands for all actions.
+inline constexpr ActionId anyAction = ~ActionId{0};
 
 /// Every run satisfies a formula of fluent LTL. Position 0 is after the first action.
 struct Temporal {
@@ -95,6 +100,10 @@ struct Temporal {
     std::vector<Fluent> fluents;
     /// The last is the whole formula.
     std::vector<Node> nodes;
+    /// In a program, the process that is the never claim.
+    std::optional<ProcessId> claim;
+    /// If not empty, what a violation means, as a sentence without its full stop.
+    std::string complaint;
 };
 
 struct Property {

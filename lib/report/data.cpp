@@ -52,7 +52,7 @@ Json describeDecisions(const Model& model, const Selection& selection, const Dia
         }
         list.push_back({{"name", decision.name},
                         {"spelt", verdict::spell(model.data().model, id)},
-                        {"named", model.notation() == Notation::Fsp && !decision.meanings.empty()},
+                        {"named", model.notation() != Notation::Archface && !decision.meanings.empty()},
                         {"low", decision.lowest},
                         {"high", decision.highest},
                         {"meanings", std::move(meanings)},

@@ -207,6 +207,9 @@ private:
 std::vector<Counterexample> findOtherRuns(const model::PartialModel& model, const Proof& proof,
                                           const CheckOptions& options, const Control& control,
                                           Budget::Clock::duration allowance) {
+    if (model.network.program) {
+        return {};
+    }
     Control limited = control;
     limited.deadline =
         std::min(control.deadline.value_or(Budget::Clock::time_point::max()), Budget::Clock::now() + allowance);

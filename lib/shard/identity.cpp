@@ -23,11 +23,15 @@ Flags flagsOf(const LoadOptions& load, const ShardOptions& options) {
         }
     }
     Flags flags{{"--assume", load.assumptions},
+                {"--decide", load.decisions},
                 {"--ltl", load.formulas},
                 {"--possible", load.possibilities},
                 {"--property", named}};
     for (const auto& [name, value] : load.constants) {
         flags["-D"].push_back(fmt::format("{}={}", name, value));
+    }
+    for (const auto& [name, text] : load.macros) {
+        flags["-D"].push_back(fmt::format("{}={}", name, text));
     }
     const auto set = [&](const char* flag, bool isGiven, const std::string& value = "true") {
         flags[flag].assign(isGiven ? 1 : 0, value);
@@ -39,6 +43,10 @@ Flags flagsOf(const LoadOptions& load, const ShardOptions& options) {
     choose("--encoding", check.encoding, {"onehot", "binary"});
     choose("--fairness", check.fairness, {"choice", "none", "weak", "strong"});
     choose("--solver", check.solver, {"cryptominisat", "cadical"});
+    if (check.fairChoiceInPromela) {
+        set("--fairness", true, "choice");
+    }
+    set("--processes", load.processes > 0, std::to_string(load.processes));
     set("--system", !load.system.empty(), load.system);
     set("--bound", check.bound.has_value(), std::to_string(check.bound.value_or(0)));
     set("--steps", check.steps.has_value(), check.steps == Steps::Parallel ? "parallel" : "interleaving");

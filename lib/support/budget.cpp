@@ -12,8 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::int64_t workBetweenChecks = 4096;
-
 } // namespace
 
 std::size_t residentBytes() {

@@ -14,6 +14,7 @@ namespace partialmodel {
 class Budget {
 public:
     using Clock = std::chrono::steady_clock;
+    static constexpr std::int64_t workBetweenChecks = 4096;
 
     explicit Budget(const Control& control = {});
 

@@ -368,6 +368,50 @@ struct Tuning {
         int scoutsMisses = 3;
     } threads;
 
+    struct Programs {
+        /// Most atomic sequences are shorter, and need not be watched for a loop without an end.
+        std::size_t commandsBeforeLoopCheck = 256;
+        /// A cell's range may grow so often before it is widened to the next constant.
+        int exactGrowths = 12;
+        /// A command that reads decided cells is copied for so many combinations of their values at most.
+        std::size_t mostVariants = 64;
+        /// The statements of a command that are copied into each one before it in an atomic sequence.
+        std::size_t longestCopiedBody = 8;
+        /// The search for the dead cells of an array takes milliseconds before a check, and seconds for `lts`.
+        std::size_t workForDeadCells = 200'000;
+        std::size_t workForThoroughAnalysis = 500'000'000;
+        /// A part's environment may hand it every value of a byte.
+        std::size_t mostValuesTried = 256;
+        /// The elimination that finds sums is cubic in the counters.
+        std::size_t mostCounters = 200;
+        /// Past this, the threads mostly wait for each other.
+        std::size_t mostThreads = 16;
+        /// A shorter search ends sooner than the processes are split into parts. Later attempts get more work.
+        std::size_t statesBeforeReview = 20'000;
+        std::size_t workForPartsPerState = 2;
+        std::size_t leastWorkForParts = 200'000;
+        /// The search starts again for a part whose minimum has at most this share of its states.
+        double worthwhileShare = 0.6;
+        /// Small models get short runs. Deep violations are then found sooner depth first.
+        std::size_t statesBreadthFirst = 4000;
+        /// The states that a thread expands in a round. Their successors must fit its cache, and a small search must
+        /// stay nearly depth first.
+        std::size_t largestBatch = 1024;
+        std::size_t statesPerBatched = 256;
+        /// Fewer take less time than waking another thread does.
+        std::size_t leastSharedBatch = 128;
+        /// For a formula, designs are searched singly at first. One of many gets only so many states.
+        std::size_t violationsBeforeFamily = 8;
+        std::size_t statesInOneOfMany = 100'000;
+        /// The search settles most programs in its first turn. The SAT engines get a part of each turn.
+        Time firstSearch = Milliseconds(2000);
+        int turnGrowth = 3;
+        int searchesPerProof = 8;
+        /// Random runs tell how many processes of a kind live at once, where the text does not.
+        std::size_t runsForCensus = 16;
+        std::size_t stepsAfterLastStart = 2000;
+    } programs;
+
     struct Shards {
         /// Each decision that is tried for a split costs two passes over the network. All together take milliseconds.
         std::size_t mostCandidates = 48;

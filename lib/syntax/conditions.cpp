@@ -178,7 +178,7 @@ Conditions::Term Conditions::named(const Expression& name, const Scope& scope, C
     if (const std::string hint = didYouMean(name.name, valueNames); !hint.empty()) {
         evaluator_.fail(name.span, fmt::format("unknown value '{}'{}", name.name, hint));
     }
-    if (!valueNames.empty() && name.operands.empty() && evaluator_.model().notation == model::Notation::Fsp) {
+    if (!valueNames.empty() && name.operands.empty() && evaluator_.model().notation != model::Notation::Archface) {
         evaluator_.fail(name.span,
                         fmt::format("unknown value '{}'; the values are {}", name.name, fmt::join(valueNames, ", ")));
     }

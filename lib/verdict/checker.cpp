@@ -26,7 +26,8 @@ double secondsSince(Clock::time_point start) {
 /// Merging states shortens loops, and a bound counts a loop's steps.
 bool mayReduce(const model::PartialModel& model, const CheckOptions& options) {
     const auto isTemporal = [](const model::Property& property) { return property.as<model::Temporal>() != nullptr; };
-    return options.reduce && !(options.bound && std::ranges::any_of(model.properties, isTemporal));
+    return options.reduce && !model.network.program &&
+           !(options.bound && std::ranges::any_of(model.properties, isTemporal));
 }
 
 std::optional<lts::MergedStates> reduce(const model::PartialModel& model, const Budget& budget, const Tuning& tuning,

@@ -140,7 +140,7 @@ private:
 
     /// Whether its values are names, so that their numbers and their order mean nothing to the reader.
     bool isNamed(VariableId decision) const {
-        return model_.notation == model::Notation::Fsp &&
+        return model_.notation != model::Notation::Archface &&
                std::ssize(model_.decisions[decision].valueNames) == space_.domain(decision).size();
     }
 

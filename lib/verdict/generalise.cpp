@@ -75,7 +75,7 @@ std::optional<engine::Trace> Generaliser::avoiding(const engine::Trace& trace,
 /// Applies the change to all of the decisions at once and, where walks then fail, to each half.
 std::optional<engine::Trace> Generaliser::search(const engine::Trace& trace, Setting setting, logic::DesignSet open,
                                                  std::span<const VariableId> decisions, const Change& change) {
-    if (task_.violation() != nullptr) {
+    if (task_.violation() != nullptr || task_.network().program) {
         return std::nullopt;
     }
     if (!walks_) {

@@ -177,6 +177,9 @@ Counterexample narrate(const PartialModel& model, const engine::Task& task, cons
                 .problem = broken.complaint,
                 .position = model.sources.position(broken.where)};
     }
+    if (model.network.program) {
+        return narrateProgram(model, task, trace, space);
+    }
     Simulator simulator(task.network(), space);
     const std::optional<engine::Violation> violation = engine::replay(task, trace, simulator);
     if (!violation) {

@@ -44,7 +44,7 @@ public:
     Rounds(const Agenda& agenda, const FindingListener& listener)
         : agenda_(agenda), listener_(listener), tuning_(agenda.shared->tuning.rounds), open_(agenda.properties.size()),
           conjoins_(agenda.options.engine == EngineKind::Auto && !agenda.options.bound &&
-                    !agenda.options.keepEvidence) {}
+                    !agenda.options.keepEvidence && !agenda.network.program) {}
 
     void run() {
         std::size_t transitions = 1;

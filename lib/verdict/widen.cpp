@@ -1,4 +1,5 @@
 #include "verdict/widen.hpp"
+#include "engine/program/engines.hpp"
 #include "logic/reachability.hpp"
 
 #include <algorithm>
@@ -281,6 +282,12 @@ bool staysInItsDesign(const Task& task, const Violation& violation) {
 } // namespace
 
 DesignSet designsWithRun(const engine::Context& context, const Trace& trace) {
+    if (context.task.network().program) {
+        return engine::replayProgram(context.task, trace, context.space,
+                                     context.space.either(context.universe, context.space.only(trace.design)))
+            .value()
+            .designs;
+    }
     Simulator simulator(context.task.network(), context.space);
     const Violation violation = engine::replay(context.task, trace, simulator).value();
     return staysInItsDesign(context.task, violation)
@@ -291,6 +298,9 @@ DesignSet designsWithRun(const engine::Context& context, const Trace& trace) {
 DesignSet widen(const engine::Context& context, const Trace& trace, const Violation& violation, Simulator& simulator) {
     const Task& task = context.task;
     logic::DesignSpace& space = context.space;
+    if (task.network().program) {
+        return designsWithRun(context, trace);
+    }
     if (staysInItsDesign(task, violation)) {
         return space.only(trace.design);
     }

@@ -23,15 +23,22 @@ Exit codes: 0 True, 3 Maybe, 1 False, 4 Unknown or not proved, 2 bad input or In
 std::vector<Flag> flagsOf(const Command& command) {
     std::vector<Flag> flags = command.flags;
     if (command.readsModel) {
-        flags.insert(flags.end(), {{"FILE",
-                                    Kind::Texts,
-                                    "",
-                                    ".arch files, or .fsp, .lts, .aut, .uvl, .dimacs or .cnf files",
-                                    {},
-                                    command.needsModel},
-                                   {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
-                                   {"-D", Kind::Texts, "NAME=VALUE", "override a constant; repeatable"},
-                                   {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"}});
+        flags.insert(
+            flags.end(),
+            {{"FILE",
+              Kind::Texts,
+              "",
+              ".arch files, or .pml, .fsp, .lts, .aut, .uvl, .dimacs or .cnf files",
+              {},
+              command.needsModel},
+             {"--system", Kind::Text, "NAME", "the connector or process; by default the last"},
+             {"-D", Kind::Texts, "NAME=VALUE", "override a constant, or define a macro of Promela; repeatable"},
+             {"--assume", Kind::Texts, "EXPR", "one more `require`; repeatable"},
+             {"--processes", Kind::Count, "N", "in Promela, the room for each kind of process that a loop starts"}});
+        if (std::ranges::count(flags, "--decide", &Flag::names) == 0) {
+            flags.push_back({"--decide", Kind::Texts, "NAME=LO..HI",
+                             "in Promela, make the first value of a global variable a decision; repeatable"});
+        }
     }
     flags.insert(flags.end(),
                  {{"--timeout", Kind::Text, "SECONDS", "stop after this long, and print what was settled"},

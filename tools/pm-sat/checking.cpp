@@ -33,7 +33,11 @@ std::vector<Flag> checkingFlagsWithoutCode() {
         {"--bound", Kind::Count, "K", "ask only about violations within K steps"},
         {"--encoding", Kind::Text, "", "how states become SAT variables", {"onehot", "binary"}},
         {"--steps", Kind::Text, "", "one action in a step, or several", {"interleaving", "parallel"}},
-        {"--fairness", Kind::Text, "", "for formulas; by default choice", {"choice", "none", "weak", "strong"}},
+        {"--fairness",
+         Kind::Text,
+         "",
+         "for formulas; by default choice, and none in Promela",
+         {"choice", "none", "weak", "strong"}},
         {"--solver", Kind::Text, "", "by default cryptominisat", {"cryptominisat", "cadical"}},
         {"--threads", Kind::Count, "N", "by default all cores"},
         {"--no-reduce", Kind::Switch, "", "do not minimise the processes first"},
@@ -65,6 +69,7 @@ CheckOptions checkOptions(const Invocation& invocation) {
     options.encoding = chosen<Encoding>(invocation, "--encoding").value_or(options.encoding);
     options.steps = chosen<Steps>(invocation, "--steps");
     options.fairness = fairnessOf(invocation);
+    options.fairChoiceInPromela = invocation.hasPromela() && invocation.text("--fairness") == "choice";
     options.solver = chosen<SatSolver>(invocation, "--solver").value_or(options.solver);
     options.threads = invocation.count("--threads").value_or(options.threads);
     options.together = invocation.has("--together");

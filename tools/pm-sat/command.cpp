@@ -77,17 +77,28 @@ Invocation Invocation::withDefaults(const Values& defaults) const {
     return copy;
 }
 
+bool Invocation::hasPromela() const {
+    return std::ranges::any_of(values("FILE"), isPromelaFile);
+}
+
 LoadOptions Invocation::loadOptions() const {
     LoadOptions options{text("--system"),    {}, values("--assume"), values("--ltl"), has("--strict"),
                         values("--possible")};
     for (const std::string& definition : values("-D")) {
         const std::size_t equals = definition.find('=');
+        if (hasPromela()) {
+            options.macros[definition.substr(0, equals)] =
+                equals == std::string::npos ? "1" : definition.substr(equals + 1);
+            continue;
+        }
         if (equals == 0 || equals == std::string::npos) {
             throw InputError(fmt::format("-D needs NAME=VALUE, not '{}'", definition));
         }
         const std::string name = definition.substr(0, equals);
         options.constants[name] = parseNumber<int>("-D " + name, definition.substr(equals + 1), "a 32-bit integer");
     }
+    options.decisions = values("--decide");
+    options.processes = count("--processes").value_or(0);
     return options;
 }
 

@@ -30,6 +30,8 @@ public:
 
     /// Carries `--timeout`, `--memory`, Ctrl-C and the progress line.
     const partialmodel::Control& control() const { return control_; }
+    /// Whether one of the FILE arguments is Promela.
+    bool hasPromela() const;
     partialmodel::LoadOptions loadOptions() const;
     /// Loads the FILE arguments, and prints the model's notes and warnings.
     partialmodel::Model load() const { return load(loadOptions()); }

@@ -115,8 +115,14 @@ Json comparisonJson(const DesignComparison& result, bool refines) {
 ExitCode runCompare(const Invocation& invocation) {
     LoadOptions options = invocation.loadOptions();
     const Model first = invocation.load(options);
-    options.system = invocation.text("--against");
-    const std::vector<std::string>& files = invocation.values("FILE");
+    const std::string against = invocation.text("--against");
+    std::vector<std::string> files = invocation.values("FILE");
+    // A Promela file is one system, so the other comes in a file of its own.
+    options.system = isPromelaFile(against) ? "" : against;
+    if (isPromelaFile(against)) {
+        std::erase_if(files, isPromelaFile);
+        files.push_back(against);
+    }
     const Model second = Model::load({files.begin(), files.end()}, options, invocation.control());
     invocation.warn(newDiagnostics(first, second));
 
@@ -146,7 +152,7 @@ const Registration compareCommand({
     .flags = {{.names = "--against",
                .kind = Flag::Kind::Text,
                .placeholder = "NAME",
-               .help = "The system to compare with",
+               .help = "The system to compare with, or a Promela file",
                .required = true},
               {.names = "--refines", .help = "Ask whether --system does only what --against allows"},
               {.names = "--relation",

@@ -36,8 +36,31 @@ std::string block(const std::vector<std::string>& lines, bool complete = true) {
     return text;
 }
 
-std::string numbered(const std::vector<std::string>& actions, std::size_t first,
-                     const std::vector<std::size_t>& hidden) {
+/// A line for each statement of a step: its process, its line, its text and what it changed.
+std::string statementsOf(const std::vector<ExecutedStatement>& statements) {
+    std::vector<std::string> lines;
+    for (const ExecutedStatement& statement : std::span(statements).first(std::min(statements.size(), mostLines))) {
+        std::vector<std::string> changes;
+        for (const auto& [name, value] : statement.changes) {
+            changes.push_back(fmt::format("{} = {}", name, value));
+        }
+        if (changes.size() > mostLines) {
+            changes.resize(mostLines);
+            changes.emplace_back("...");
+        }
+        lines.push_back(fmt::format(
+            "{:12} {}:{:<4} {}", statement.process, std::filesystem::path(statement.position.file).filename().string(),
+            statement.position.line,
+            withoutControls(changes.empty() ? statement.text
+                                            : fmt::format("{:28} [{}]", statement.text, fmt::join(changes, ", ")))));
+    }
+    if (statements.size() > lines.size()) {
+        lines.push_back(fmt::format("... and {} more in this step", statements.size() - lines.size()));
+    }
+    return fmt::to_string(fmt::join(lines, "\n         "));
+}
+
+std::string numbered(const std::vector<std::string>& actions, std::size_t first, const Counterexample& run) {
     std::string text;
     for (std::size_t index = 0; index < actions.size(); ++index) {
         if (actions.size() > mostSteps && index == mostSteps / 3) {
@@ -45,15 +68,20 @@ std::string numbered(const std::vector<std::string>& actions, std::size_t first,
             text += fmt::format("         ... {} more steps, which --json lists\n", skipped);
             index += skipped;
         }
-        const bool isHidden = std::ranges::binary_search(hidden, first + index - 1);
+        const std::size_t step = first + index - 1;
+        if (step < run.statements.size()) {
+            text += fmt::format("    {:>3}. {}\n", step + 1, statementsOf(run.statements[step]));
+            continue;
+        }
+        const bool isHidden = std::ranges::binary_search(run.hidden, step);
         text += fmt::format("    {:>3}. {}{}\n", first + index, actions[index], isHidden ? " (hidden)" : "");
     }
     return text;
 }
 
 std::string stepsOf(const Counterexample& run) {
-    return numbered(run.trace, 1, run.hidden) +
-           (run.loop ? "    and again for ever:\n" + numbered(*run.loop, run.trace.size() + 1, run.hidden) : "");
+    return numbered(run.trace, 1, run) +
+           (run.loop ? "    and again for ever:\n" + numbered(*run.loop, run.trace.size() + 1, run) : "");
 }
 
 std::string describe(const StuckProcess& process, bool isArchface) {
@@ -73,7 +101,8 @@ std::string describe(const StuckProcess& process, bool isArchface) {
         text += fmt::format(" waits for {}{}", fmt::join(waits, " or "),
                             process.waitsFor.size() > waits.size() ? " or more" : "");
     }
-    if (const StuckProcess::Wait* only = waits.size() == 1 ? process.waitsFor.data() : nullptr) {
+    if (const StuckProcess::Wait* only =
+            waits.size() == 1 && !process.waitsFor[0].refusedBy.empty() ? process.waitsFor.data() : nullptr) {
         text +=
             only->since.empty() ? fmt::format(", which {} refuses", only->refusedBy) : ", blocked since " + only->since;
     }
@@ -146,7 +175,8 @@ std::string describeValue(const Decision& decision, int value) {
 }
 
 ResultWriter::ResultWriter(const Model& model, bool explains)
-    : explains_(explains), isArchface_(model.notation() == Notation::Archface), decisions_(listDecisions(model)) {
+    : explains_(explains), isArchface_(model.notation() == Notation::Archface),
+      isPromela_(model.notation() == Notation::Promela), decisions_(listDecisions(model)) {
     for (const Decision& decision : decisions_) {
         numbers_.emplace(decision.name, numbers_.size());
     }
@@ -369,7 +399,8 @@ std::string ResultWriter::whatToDecide(const Explanation& why, const Overall* to
     text += together != nullptr ? fmt::format("  Decisions that can wait for all: {}.\n", listed(waiting, mostSettings))
                                 : fmt::format("  Decisions that can wait: {}.\n", listed(waiting));
     if (const std::optional<std::string>& fix = why.fix) {
-        text += fmt::format("  To make it True, add:\n    require ({}){}\n", *fix, isArchface_ ? ";" : "");
+        text += isPromela_ ? fmt::format("  To make it True, add:\n    --assume '{}'\n", *fix)
+                           : fmt::format("  To make it True, add:\n    require ({}){}\n", *fix, isArchface_ ? ";" : "");
     }
     return text;
 }

@@ -48,6 +48,7 @@ private:
 
     bool explains_;
     bool isArchface_;
+    bool isPromela_;
     std::vector<partialmodel::Decision> decisions_;
     std::map<std::string, std::size_t> numbers_;
     /// The runs shown so far, with the property that each was shown for.

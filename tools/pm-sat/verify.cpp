@@ -21,6 +21,12 @@ std::string describeSubject(const Verification& verification) {
     for (const auto& [name, value] : verification.options.constants) {
         text += fmt::format("  with {} = {}\n", name, value);
     }
+    for (const auto& [name, value] : verification.options.macros) {
+        text += withoutControls(fmt::format("  with {} = {}", name, value)) + '\n';
+    }
+    for (const std::string& decision : verification.options.decisions) {
+        text += fmt::format("  deciding {}\n", withoutControls(decision));
+    }
     for (const std::string& assumption : verification.options.assumptions) {
         text += fmt::format("  assuming {}\n", withoutControls(assumption));
     }
@@ -51,6 +57,8 @@ ExitCode runVerify(const Invocation& invocation) {
                    {"files", verification.files},
                    {"system", options.system},
                    {"constants", options.constants},
+                   {"macros", options.macros},
+                   {"decide", options.decisions},
                    {"assumptions", options.assumptions},
                    {"formulas", options.formulas},
                    {"results", pmsat::toJson(results)},

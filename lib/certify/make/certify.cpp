@@ -5,6 +5,7 @@
 #include "certify/make/search.hpp"
 #include "certify/verify/claim.hpp"
 #include "certify/verify/induction.hpp"
+#include "certify/verify/program_claim.hpp"
 #include "engine/invariants/prover.hpp"
 #include "support/distinct_names.hpp"
 #include "verdict/investigation.hpp"
@@ -60,7 +61,8 @@ public:
         const std::string obstacle = claim.missing = findObstacle();
         try {
             budget_.report([&] { return "certifying " + result_.property; });
-            if (result_.counterexample && !property_.isPossibility && !subject_.network.hasVariables()) {
+            if (result_.counterexample && !property_.isPossibility && !subject_.network.hasVariables() &&
+                !isBeyondProgramCertificates()) {
                 addTraces(subject_, engine::Task(subject_.network, property_, options_),
                           subject_.design(stored(result_.counterexample->design)),
                           proof_.counterexample ? &*proof_.counterexample : nullptr,
@@ -89,6 +91,8 @@ private:
         return result;
     }
 
+    bool isBeyondProgramCertificates() const { return subject_.network.program && !coversInProgram(property_); }
+
     std::string findObstacle() const {
         if (result_.verdict == Verdict::Inconsistent) {
             return "there is no design";
@@ -98,6 +102,9 @@ private:
         }
         if (subject_.network.hasVariables()) {
             return "certificates do not cover processes with variables";
+        }
+        if (isBeyondProgramCertificates()) {
+            return "certificates of Promela cover only deadlock, safety and []p";
         }
         if (property_.isPossibility) {
             return "certificates do not cover 'possible'";
@@ -158,7 +165,11 @@ private:
             }
             return;
         }
-        const auto carried = [&] { return proof_.invariant ? proof_.invariant : prove(EngineKind::Auto, firstHalf); };
+        const auto carried = [&] {
+            return proof_.invariant           ? proof_.invariant
+                   : subject_.network.program ? nullptr
+                                              : prove(EngineKind::Auto, firstHalf);
+        };
         if (!attempt(firstHalf, carried) && !attempt(budget_, [&] { return prove(EngineKind::Ic3, budget_); })) {
             giveUp("no invariant was found" + lastFault_);
         }

@@ -36,10 +36,36 @@ std::map<logic::VariableId, logic::VariableId> align(const engine::Task& task, c
     return renamed;
 }
 
+/// The invariant of a program names its variables itself.
+Invariant restateProgram(const Subject& subject, const engine::InductiveInvariant& found) {
+    const logic::Formulas& formulas = found.formulas;
+    Invariant invariant;
+    std::unordered_map<std::uint32_t, int> numbers;
+    const auto numberOf = [&](logic::Formula formula) {
+        return numbers.at(formula.node()) * (formula.negated() ? -1 : 1);
+    };
+    for (const logic::Formula node : formulas.cone(std::vector{found.holds})) {
+        Invariant::Node& written = invariant.nodes.emplace_back();
+        if (formulas.isAtom(node)) {
+            const auto [variable, values] = formulas.atom(node);
+            written = {variable < subject.decisions.size() ? "decision " + subject.decisions[variable]
+                                                           : found.names.at(variable),
+                       values.low, values.high};
+        }
+        std::ranges::transform(formulas.operands(node), std::back_inserter(written.operands), numberOf);
+        numbers[node.node()] = static_cast<int>(invariant.nodes.size());
+    }
+    invariant.nodes.push_back({.operands = {numberOf(found.holds)}});
+    return invariant;
+}
+
 } // namespace
 
 Invariant restate(const Subject& subject, const engine::Task& given, const engine::InductiveInvariant& found,
                   const Budget& budget) {
+    if (subject.network.program) {
+        return restateProgram(subject, found);
+    }
     const std::optional<model::Property> rewritten =
         given.isLiveness() ? withPendingFluents(given.property()) : std::nullopt;
     const engine::Task task = rewritten ? engine::Task(subject.network, *rewritten, given.options()) : given;

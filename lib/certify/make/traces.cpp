@@ -1,4 +1,5 @@
 #include "certify/make/search.hpp"
+#include "certify/verify/program_claim.hpp"
 #include "certify/verify/replay.hpp"
 #include "model/designs.hpp"
 #include "verdict/generalise.hpp"
@@ -17,6 +18,12 @@ Trace restateTrace(const Subject& subject, const engine::Trace& found, const Bud
     }
     for (std::size_t index = 0; index < found.run.size(); ++index) {
         budget.tick(16);
+        if (subject.network.program) {
+            for (const model::Move& move : found.run[index].moves) {
+                trace.steps.push_back({subject.actions[move.effect - 1]});
+            }
+            continue;
+        }
         Trace::Step& step = trace.steps.emplace_back(Trace::Step{subject.actions[found.run[index].action]});
         for (const model::Move& move : found.run[index].moves) {
             if (move.process < subject.processes.size()) {
@@ -60,8 +67,10 @@ void addTraces(const Subject& subject, const engine::Task& task, const logic::Va
         Trace trace = restateTrace(subject, answer.trace, budget);
         try {
             const auto fairness = claim.missing.empty() ? std::optional(claim.fairness) : std::nullopt;
-            left = space.minus(left,
-                               space.of(replay(subject, task.property(), trace, fairness, network.formulas, budget)));
+            left = space.minus(
+                left, space.of(network.program
+                                   ? replayProgram(subject, task.property(), trace, network.formulas, budget)
+                                   : replay(subject, task.property(), trace, fairness, network.formulas, budget)));
         } catch (const Refusal& refusal) {
             if (task.fairness() != Fairness::Choice) {
                 throw;

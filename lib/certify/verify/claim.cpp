@@ -1,6 +1,7 @@
 #include "certify/verify/claim.hpp"
 
 #include "certify/verify/induction.hpp"
+#include "certify/verify/program_claim.hpp"
 #include "certify/verify/replay.hpp"
 
 namespace partialmodel::proof {
@@ -39,6 +40,11 @@ std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim
     if (subject.network.hasVariables() && (claim.missing.empty() || claim.invariant || !claim.traces.empty())) {
         throw Refusal("certificates do not cover processes with variables");
     }
+    const bool isProgram = subject.network.program != nullptr;
+    if (isProgram && !coversInProgram(property) &&
+        (claim.missing.empty() || claim.invariant || !claim.traces.empty())) {
+        throw Refusal("certificates of Promela cover only deadlock, safety and []p");
+    }
     if (property.as<model::Progress>() != nullptr && claim.fairness != Fairness::Choice) {
         throw Refusal("progress is always about fair choice");
     }
@@ -47,15 +53,18 @@ std::vector<Obligation> obligationsOf(const Subject& subject, const Claim& claim
         const logic::Valuation witness = subject.design(*claim.witness);
         if (claim.invariant) {
             const auto only = claim.verdict == Verdict::True ? std::nullopt : std::optional(witness);
-            obligations = inductionObligations(subject, property, only, *claim.invariant, claim.fairness, budget);
+            obligations = isProgram
+                              ? programObligations(subject, property, only, *claim.invariant, budget)
+                              : inductionObligations(subject, property, only, *claim.invariant, claim.fairness, budget);
         }
     }
     logic::Formulas formulas = subject.network.formulas;
     std::vector<logic::Formula> uncovered{subject.constraints(formulas)};
     for (const Trace& trace : claim.traces) {
-        uncovered.push_back(!replay(subject, property, trace,
-                                    claim.missing.empty() ? std::optional(claim.fairness) : std::nullopt, formulas,
-                                    budget));
+        uncovered.push_back(isProgram ? !replayProgram(subject, property, trace, formulas, budget)
+                                      : !replay(subject, property, trace,
+                                                claim.missing.empty() ? std::optional(claim.fairness) : std::nullopt,
+                                                formulas, budget));
     }
     if (claim.verdict == Verdict::False && claim.missing.empty()) {
         obligations.push_back({"cover", "there is a design in which none of the traces is a violation"});
@@ -80,7 +89,8 @@ Evidence summarise(const Subject& subject, const Claim& claim, const ObligationF
                       claim.missing,
                       {},
                       claim.traces.size(),
-                      isLiveness(subject.property(claim.property)) ? nameOf(claim.fairness) : ""};
+                      !subject.network.program && isLiveness(subject.property(claim.property)) ? nameOf(claim.fairness)
+                                                                                               : ""};
     for (const auto& [name, text] : files) {
         evidence.obligations.push_back(name);
     }

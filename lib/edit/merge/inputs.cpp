@@ -24,6 +24,9 @@ Inputs::Inputs(const std::vector<Model>& models, const Budget& budget) : budget_
             std::ranges::any_of(data.model.decisions, &model::Decision::isFeature)) {
             data.model.sources.fail({0, 0}, "only behaviours can be merged, and not feature models");
         }
+        if (data.model.notation == Notation::Promela) {
+            data.model.sources.fail({0, 0}, "merge cannot write Promela");
+        }
         try {
             inputs_.push_back({data, lts::onlyDesign(data.model, budget)});
         } catch (const InputError& error) {

@@ -240,6 +240,9 @@ Resolution resolve(const Model& model, const ResolveOptions& options, const Cont
     if (data.fileCount == 0) {
         throw InputError("a model that was built in code has no source to rewrite");
     }
+    if (model.notation() == Notation::Promela) {
+        throw InputError("resolve cannot rewrite Promela; settle its decisions with --assume");
+    }
     const Budget budget(control);
     if (options.toHold.empty()) {
         return rewrite(data, budget);

@@ -100,7 +100,8 @@ private:
         }
         if (space_.both(pastBound, designs) == noDesigns) {
             Answer proof{Answer::Kind::Proved};
-            attachInvariant(proof, task_, [&] { return reachedStates(context_, exploration_); });
+            attachInvariant(proof, task_,
+                            [&] { return task_.network().program ? nullptr : reachedStates(context_, exploration_); });
             return proof;
         }
         if (lengthCounts && task_.isLiveness()) {
@@ -170,7 +171,7 @@ private:
 } // namespace
 
 std::optional<Trace> violationAfter(const Context& context, const Trace& prefix, std::size_t states) {
-    if (context.task.options().bound) {
+    if (context.task.options().bound || context.task.network().program) {
         return std::nullopt;
     }
     const DesignSet design = context.space.only(prefix.design);

@@ -10,13 +10,13 @@ using Kind = Product::Step::Kind;
 
 Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrder, const model::Run* prefix)
     : context_(context), task_(context.task), space_(context.space), scope_(space_, designs),
-      single_(scope_.isSingleDesign()), product_(task_, scope_),
+      single_(scope_.isSingleDesign()), product_(task_, scope_, nullptr, anyOrder),
       search_(space_, product_.words(),
               single_ ? model::StateSearch::Mode::OneDesign : model::StateSearch::Mode::ByDepth),
       open_(toInner(designs)) {
     const bool isAboutStates = task_.isInvariant() && !task_.violation()->uses(ltl::Op::Actions);
     if (anyOrder && (task_.isDeadlock() || task_.isSafety() || isAboutStates) && !task_.network().hasPriority() &&
-        !task_.options().bound) {
+        !task_.network().program && !task_.options().bound) {
         persistentSets_.emplace(task_.network(), product_.interpreter(), scope_, context.tuning().persistentSets);
     }
     Lookahead::Queue queue{[this](std::uint32_t position) { return single_ ? position : arrivals()[position].state; }};

@@ -93,9 +93,11 @@ Lookahead::Lookahead(const Context& context, DesignSet scope, const Product& pro
     for (const model::Process& process : context.task.network().processes) {
         transitions += process.transitions.size();
     }
-    idleUntil_ = cores_.limit() == 1 ? unknown
-                                     : tuning_.statesBeforeHelpers +
-                                           static_cast<std::uint32_t>(transitions * tuning_.statesPerTransition);
+    // How a state of a program is reduced depends on those expanded before it.
+    idleUntil_ =
+        cores_.limit() == 1 || context.task.network().program
+            ? unknown
+            : tuning_.statesBeforeHelpers + static_cast<std::uint32_t>(transitions * tuning_.statesPerTransition);
 }
 
 Lookahead::~Lookahead() = default;

@@ -3,8 +3,8 @@
 namespace partialmodel::engine {
 
 LoopConditions::LoopConditions(const Task& task, const Product& product, logic::DesignSpace& space)
-    : product_(product), space_(space), isWeak_(task.fairness() == Fairness::Weak),
-      canMove_(task.network().processes.size()) {
+    : product_(product), space_(space), program_(task.network().program.get()),
+      isWeak_(task.fairness() == Fairness::Weak), canMove_(task.network().processes.size()) {
     if (task.violation() != nullptr) {
         premises_ = task.violation()->premises;
     }
@@ -16,8 +16,12 @@ LoopConditions::LoopConditions(const Task& task, const Product& product, logic::
 }
 
 void LoopConditions::readState() {
-    std::ranges::fill(canMove_, logic::noDesigns);
+    // Ample steps leave the others as they are. So the next state with all its steps tells who is excused or owed.
+    std::ranges::fill(canMove_, isWeak_ && product_.isReduced() ? logic::allDesigns : logic::noDesigns);
     for (const model::Interpreter::Successor& successor : product_.successors()) {
+        if (program_ != nullptr && successor.action >= program_->commands.size()) {
+            continue;
+        }
         for (const model::ProcessId id : product_.interpreter().participants(successor.action)) {
             canMove_[id] = space_.either(canMove_[id], successor.designs);
         }
@@ -38,7 +42,8 @@ DesignSet LoopConditions::responds(std::size_t pair, const Product::Step& step) 
         return recurs ? product_.automaton().truth(step.letter, *recurs) : logic::noDesigns;
     }
     const model::ProcessId thread = threads_[pair - premises_.size()];
-    if (std::ranges::binary_search(product_.interpreter().participants(step.action), thread)) {
+    if (program_ != nullptr ? product_.interpreter().machine()->involves(step.successor, thread)
+                            : std::ranges::binary_search(product_.interpreter().participants(step.action), thread)) {
         return logic::allDesigns;
     }
     return isWeak_ ? space_.complement(canMove_[thread]) : logic::noDesigns;

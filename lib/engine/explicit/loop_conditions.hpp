@@ -24,6 +24,8 @@ public:
 private:
     const Product& product_;
     logic::DesignSpace& space_;
+    /// It may be null.
+    const program::Program* program_;
     bool isWeak_;
     std::span<const ltl::Premise> premises_;
     std::vector<model::ProcessId> threads_;

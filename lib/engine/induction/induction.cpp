@@ -115,8 +115,10 @@ class Induction final : public Engine {
 public:
     explicit Induction(const Context& context)
         : context_(context), tuning_(context.tuning().induction),
-          invariants_(context.task.violation() == nullptr || context.task.isLiveness() ? makeAllInvariants(context)
-                                                                                       : nullptr) {}
+          invariants_(!context.task.network().program &&
+                              (context.task.violation() == nullptr || context.task.isLiveness())
+                          ? makeAllInvariants(context)
+                          : nullptr) {}
 
     Answer ask(DesignSet designs) override {
         // After an interruption the same question comes again.
@@ -194,7 +196,7 @@ private:
 
     Context context_;
     Tuning::Induction tuning_;
-    /// Null for a safety formula, whose step has the invariants anyway.
+    /// Null for a program or a safety formula, whose step has the invariants anyway.
     std::unique_ptr<Engine> invariants_;
     DesignSet beyondInvariants_ = logic::noDesigns;
     std::unique_ptr<BoundedSearch> base_;

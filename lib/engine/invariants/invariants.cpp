@@ -1,6 +1,7 @@
 #include "engine/invariants/invariants.hpp"
 
 #include "engine/invariants/linear.hpp"
+#include "engine/program/engines.hpp"
 #include "logic/substitute.hpp"
 
 namespace partialmodel::engine {
@@ -82,9 +83,17 @@ SharedInvariant Invariants::asEvidence(Formula more, const encode::Circuit* whol
 }
 
 GivenInvariant::GivenInvariant(const Context& context, encode::Circuit& circuit, DesignSet designs)
-    : circuit_(circuit), scope_(context.space, designs), invariants_(context, circuit, scope_) {
-    invariants_.addPairs();
-    formula_ = circuit.formulas.either(circuit.inError, invariants_.all());
+    : circuit_(circuit), scope_(context.space, designs) {
+    if (!context.task.network().program) {
+        invariants_.emplace(context, circuit, scope_).addPairs();
+    }
+    formula_ = circuit.formulas.either(circuit.inError,
+                                       invariants_ ? invariants_->all() : factsOfProgram(circuit, context.budget()));
+}
+
+SharedInvariant GivenInvariant::asEvidence(logic::Formula more) const {
+    return invariants_ ? invariants_->asEvidence(more, &circuit_)
+                       : invariantOfProgram(circuit_, circuit_.formulas.both(formula_, more), scope_.space().budget());
 }
 
 } // namespace partialmodel::engine

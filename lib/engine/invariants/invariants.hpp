@@ -46,12 +46,13 @@ public:
 
     logic::Formula formula() const { return formula_; }
     /// With `more`, which completes it to an inductive invariant that allows no violation.
-    SharedInvariant asEvidence(logic::Formula more) const { return invariants_.asEvidence(more, &circuit_); }
+    SharedInvariant asEvidence(logic::Formula more) const;
 
 private:
-    const encode::Circuit& circuit_;
+    encode::Circuit& circuit_;
     logic::Scope scope_;
-    Invariants invariants_;
+    /// Not for a program.
+    std::optional<Invariants> invariants_;
     logic::Formula formula_;
 };
 

@@ -44,9 +44,6 @@ std::vector<std::uint32_t> signatureOf(const Task& task, logic::Scope& scope) {
 
 } // namespace
 
-Shared::Shared(const Tuning& numbers)
-    : tuning(numbers), invariants(std::make_shared<InvariantStore>(numbers.invariants)) {}
-
 const StructuralFacts& KnownInvariants::basic(logic::Scope& scope) {
     const auto lock = lockWithin(computing_, scope.space().budget());
     if (!basic_) {

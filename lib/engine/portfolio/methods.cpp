@@ -2,6 +2,7 @@
 
 #include "engine/explicit/explicit.hpp"
 #include "engine/invariants/prover.hpp"
+#include "engine/program/engines.hpp"
 #include "engine/replay.hpp"
 #include "engine/slice/slice.hpp"
 
@@ -108,11 +109,11 @@ std::unique_ptr<Engine> makeEngine(const Context& context) {
     case EngineKind::Ic3:
         return makeIc3(context);
     case EngineKind::Explicit:
-        return makeExplicit(context);
+        return context.task.network().program ? makeProgramSearch(context) : makeExplicit(context);
     case EngineKind::Auto:
         break;
     }
-    return makePortfolio(context);
+    return context.task.network().program ? makeProgramPortfolio(context) : makePortfolio(context);
 }
 
 } // namespace partialmodel::engine

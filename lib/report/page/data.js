@@ -2,12 +2,26 @@
 
 const placeOf = ({file, line}) => line === 0 ? '' : `${file}:${line}`;
 
+/** A step of Promela is shown by its first statement, and by the messages that it takes. */
+function readStatements(statements) {
+  const changes = statements.flatMap((next) => Object.entries(next.changes).map((change) => change.join(' = ')));
+  const [{line, statement}] = statements;
+  return {
+    action: `${line}: ${statement}${statements.length > 1 ? ' …' : ''}` +
+      (changes.length > 0 ? `  [${changes.slice(0, 4).join(', ')}${changes.length > 4 ? ', …' : ''}]` : ''),
+    messages: statements.filter(({sent}) => sent).map(({sent, process, channel, message}) =>
+      ({step: sent.step, from: sent.process, to: process, text: `${channel}!${message}`})),
+  };
+}
+
 function readRun(run, valuesOf, archface) {
   const actions = [...run.trace, ...run.loop || []];
   return {
     design: valuesOf(run.design),
-    steps: run.participants.map((processes, at) =>
-      ({action: run.hidden.includes(at) ? `${actions[at]} (hidden)` : actions[at], processes})),
+    steps: run.participants.map((processes, at) => ({
+      action: run.hidden.includes(at) ? `${actions[at]} (hidden)` : actions[at], processes, messages: [],
+      ...run.steps && readStatements(run.steps[at]),
+    })),
     length: run.trace_length + run.loop_length,
     loopStart: run.loop && run.trace_length,
     problem: run.problem,

@@ -6,7 +6,7 @@ const agrees = (remaining, design) =>
 
 function describeStuck({name, state, holds, waitsFor, refusedBy, finished, place}) {
   const waits = [...new Set(refusedBy)].map((refuser) =>
-    `${waitsFor.filter((_, at) => refusedBy[at] === refuser).join(' or ')}, which ${refuser} refuses`);
+    `${waitsFor.filter((_, at) => refusedBy[at] === refuser).join(' or ')}${refuser && `, which ${refuser} refuses`}`);
   const rest = waits.length > 0 ? `waits for ${waits.join('; or for ')}` : finished ? 'has finished' : 'has stopped';
   return html('li', {}, html('b', {}, name), state && `, at ${state},`,
     holds.length > 0 && ` holds ${listed(holds)} and`, ` ${rest} `, html('span', {class: 'quiet'}, place));

@@ -30,6 +30,13 @@ function lifelineHeads(run, {columns, width}) {
       svg('text', {x: column.x, y: 18}, name))));
 }
 
+/** An arrow from a send to its receive. */
+function messageArrow(x1, y1, x2, y2, text) {
+  const degrees = Math.atan2(y2 - y1, x2 - x1) * 180 / Math.PI;
+  return svg('g', {class: 'message'}, svg('title', {}, text), svg('line', {x1, y1, x2, y2}),
+    svg('path', {d: 'M-3 0l-9 -4v8z', transform: `translate(${x2} ${y2}) rotate(${degrees})`}));
+}
+
 /** A run, with a lifeline for each process. An action is a bar that joins the processes which take it together. */
 function sequenceDiagram(run) {
   const placed = placeLifelines(run);
@@ -49,6 +56,9 @@ function sequenceDiagram(run) {
       xs.map((x) => svg('circle', {class: 'step', cx: x, cy: y, r: 3})),
       svg('text', {class: 'action', x: xs[0] + 8, y: y - 9}, step.action));
   });
+  const xOf = (name) => placed.columns.get(name).x;
+  const arrows = run.steps.flatMap(({messages}, index) => messages.map(({step, from, to, text}) =>
+    messageArrow(xOf(from), yOf(step), xOf(to), yOf(index), text)));
   const top = yOf(run.loopStart) - 1.6 * ROW;
   const frame = loops && svg('g', {},
     svg('rect', {class: 'loop', x: 1, y: top, width: width - 2, height: height - top - 1, rx: 5}),
@@ -61,5 +71,5 @@ function sequenceDiagram(run) {
     lifelineHeads(run, placed),
     newCanvas({class: 'captions', width: margin, height, 'aria-hidden': true},
       captions.map((caption, index) => svg('text', {y: yOf(index) + 4}, caption))),
-    newCanvas({width, height, 'aria-label': 'The run as a sequence diagram'}, lifelines, frame, steps)));
+    newCanvas({width, height, 'aria-label': 'The run as a sequence diagram'}, lifelines, frame, arrows, steps)));
 }

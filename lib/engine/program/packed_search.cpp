@@ -1,0 +1,390 @@
+// A cycle of ample steps could put the other processes off for ever. So each state has a level, which counts the loops
+// that ample steps have closed on the way to it. A state whose ample step leads to too low a level takes all its steps.
+
+#include "engine/program/packed_search.hpp"
+#include "engine/cores.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace partialmodel::engine {
+
+using model::Word;
+using program::none;
+
+struct PackedSearch::Thread {
+    /// A successor on its way to its owner is its hash, its source and its least level, and then its words.
+    static constexpr std::size_t header = 2;
+
+    explicit Thread(PackedSearch& search)
+        : budget(Budget({.memoryLimit = search.caller_->memoryLimit()}).withHook([&search] {
+              if (search.caller_->expired()) {
+                  throw Interrupted("the time limit was reached");
+              }
+          })),
+          machine(*search.program_, search.truth_, budget), store(machine.words()), outgoing(search.threadCount_) {
+        machine.reportsLimits = true;
+    }
+
+    Budget budget;
+    program::Machine machine;
+    model::StateStore store;
+    std::vector<StateId> parents;
+    std::vector<std::uint16_t> levels;
+    std::deque<Work> work;
+    std::vector<std::vector<Word>> outgoing;
+    std::array<StateId, 2> found{none, none};
+    program::FaultId limit = none;
+    std::exception_ptr failure;
+};
+
+/// The threads besides the caller's. They wait at the barrier between rounds.
+class PackedSearch::Crew {
+public:
+    explicit Crew(PackedSearch& search) : search_(search), barrier_(static_cast<std::ptrdiff_t>(search.threadCount_)) {
+        for (std::size_t index = 1; index < search.threadCount_; ++index) {
+            try {
+                helpers_.emplace_back([this, index] {
+                    while (barrier_.arrive_and_wait(), batch_ > 0) {
+                        work(index);
+                    }
+                });
+            } catch (const std::system_error&) {
+                barrier_.arrive_and_drop();
+            }
+        }
+    }
+    ~Crew() {
+        batch_ = 0;
+        barrier_.arrive_and_wait();
+    }
+
+    /// False if the system granted too few threads.
+    bool play(std::size_t batch) {
+        if (helpers_.size() + 1 < search_.threadCount_) {
+            return false;
+        }
+        batch_ = batch;
+        barrier_.arrive_and_wait();
+        work(0);
+        return true;
+    }
+
+private:
+    void work(std::size_t index) {
+        Thread& own = *search_.threads_[index];
+        search_.expandSome(own, batch_);
+        barrier_.arrive_and_wait();
+        search_.storeIncoming(index, own);
+        barrier_.arrive_and_wait();
+    }
+
+    PackedSearch& search_;
+    std::barrier<> barrier_;
+    std::size_t batch_ = 0;
+    std::vector<std::jthread> helpers_;
+};
+
+PackedSearch::PackedSearch(const Context& context, logic::Valuation design)
+    : program_(context.task.network().program), design_(std::move(design)),
+      truth_(context.task.network().formulas, design_), tuning_(context.tuning().programs),
+      threadCount_(std::min<std::size_t>(1 + std::max(CoreLease(context).spare(), 0), tuning_.mostThreads)),
+      nextReview_(tuning_.statesBeforeReview), maySplit_(context.task.options().reduce) {
+    if (context.task.options().reduce) {
+        ample_.emplace(*program_, false, context.budget());
+    }
+    for (const program::Command& command : program_->commands) {
+        canFail_ = canFail_ || std::ranges::any_of(command.body, &program::Statement::isCheck);
+    }
+    if (!canFail_) {
+        answers_[Fault] = {.kind = Answer::Kind::Proved, .engine = "static"};
+    }
+}
+
+PackedSearch::~PackedSearch() = default;
+
+bool PackedSearch::serves(const Context& context, const logic::Valuation& design) const {
+    return program_ == context.task.network().program && design_ == design;
+}
+
+void PackedSearch::restart() {
+    threads_.clear();
+    while (threads_.size() < threadCount_) {
+        std::vector<program::Machine::TableUse>& tables = threads_.emplace_back(new Thread(*this))->machine.tables;
+        // A part's table leaves no dead cell either.
+        for (const program::Part& part : parts_) {
+            std::erase_if(tables, [&](const program::Machine::TableUse& use) {
+                return std::ranges::any_of(use.table->writes, [&](const program::Table::Writes& writes) {
+                    return !writes.empty() && program_->cells[writes[0].first].group == part.group;
+                });
+            });
+        }
+        std::ranges::for_each(parts_, [&](const program::Part& part) { tables.push_back({&part.table, true}); });
+    }
+    Thread& first = *threads_[0];
+    first.machine.forEachStart(logic::allDesigns, [&](const Word* state, DesignSet) {
+        const std::uint64_t hash = first.store.hash(state);
+        std::vector<Word>& box = first.outgoing[(hash >> 32U) * threadCount_ >> 32U];
+        box = {hash, Word{none} << 32U};
+        box.insert(box.end(), state, state + first.machine.words());
+    });
+    playAlone(0);
+    states_ = 1;
+}
+
+const Word* PackedSearch::stored(StateId state) const {
+    return threads_[state % threadCount_]->store[state / threadCount_];
+}
+
+void PackedSearch::expand(Thread& thread, Work work) {
+    program::Machine& machine = thread.machine;
+    const Thread& owner = *threads_[work.state % threadCount_];
+    const Word* state = owner.store[work.state / threadCount_];
+    const Word ownLevel = canFail_ ? owner.levels[work.state / threadCount_] : 0;
+    std::span<const model::Successor> successors;
+    const bool mayReduce = ample_ && !work.needsAllSteps && ownLevel < UINT16_MAX;
+    const program::ProcessId alone = mayReduce ? ample_->expand(machine, state, logic::allDesigns, successors) : none;
+    Word level = 0;
+    if (alone == none) {
+        successors = machine.expand(state, logic::allDesigns);
+        if (machine.moving() == logic::noDesigns && thread.found[Deadlock] == none && !machine.finished(state)) {
+            thread.found[Deadlock] = work.state;
+        }
+    } else if (canFail_) {
+        level = ownLevel + (ample_->closesLoop(machine, state, alone) ? 1 : 0);
+    }
+    const std::size_t words = machine.words();
+    for (std::size_t index = 0; index < successors.size(); ++index) {
+        if (successors[index].failing) {
+            if (program_->faults[machine.fault(index)].kind == program::Fault::Kind::Limit) {
+                thread.limit = machine.fault(index);
+            } else if (thread.found[Fault] == none) {
+                thread.found[Fault] = work.state;
+            }
+            continue;
+        }
+        const Word* target = machine.target(index);
+        const std::uint64_t hash = thread.store.hash(target);
+        std::vector<Word>& box = thread.outgoing[(hash >> 32U) * threadCount_ >> 32U];
+        box.push_back(hash);
+        box.push_back(Word{work.state} << 32U | level);
+        for (std::size_t word = 0; word < words; ++word) {
+            box.push_back(target[word]);
+        }
+    }
+}
+
+void PackedSearch::expandSome(Thread& thread, std::size_t count) {
+    const bool goesDeep = states_ > tuning_.statesBreadthFirst;
+    try {
+        for (; count > 0 && !thread.work.empty(); --count) {
+            expand(thread, goesDeep ? thread.work.back() : thread.work.front());
+            goesDeep ? thread.work.pop_back() : thread.work.pop_front();
+        }
+    } catch (...) {
+        thread.failure = std::current_exception();
+    }
+}
+
+void PackedSearch::storeIncoming(std::size_t ownerIndex, Thread& worker) {
+    constexpr std::size_t lookAhead = 12;
+    Thread& owner = *threads_[ownerIndex];
+    const std::size_t size = Thread::header + owner.machine.words();
+    try {
+        for (const std::unique_ptr<Thread>& sender : threads_) {
+            std::vector<Word>& box = sender->outgoing[ownerIndex];
+            for (std::size_t at = 0; at < box.size(); at += size) {
+                owner.store.prefetch(box[std::min(at + lookAhead * size, box.size() - size)]);
+                const auto source = static_cast<StateId>(box[at + 1] >> 32U);
+                const auto level = static_cast<std::uint16_t>(box[at + 1]);
+                const auto [index, isNew] = owner.store.add(&box[at + Thread::header], box[at]);
+                if (isNew) {
+                    owner.parents.push_back(source);
+                    if (canFail_) {
+                        owner.levels.push_back(level);
+                    }
+                    worker.work.push_back({static_cast<StateId>(index * threadCount_ + ownerIndex), false});
+                } else if (level > 0 && owner.levels[index] < level) {
+                    worker.work.push_back({source, true});
+                }
+            }
+            box.clear();
+        }
+    } catch (...) {
+        worker.failure = std::make_exception_ptr(std::bad_alloc());
+    }
+}
+
+void PackedSearch::playAlone(std::size_t count) {
+    Thread& busiest = **std::ranges::max_element(threads_, {}, [](const auto& thread) { return thread->work.size(); });
+    expandSome(busiest, count);
+    for (std::size_t owner = 0; owner < threadCount_; ++owner) {
+        storeIncoming(owner, busiest);
+    }
+}
+
+void PackedSearch::shareWork() {
+    const auto [idlest, busiest] =
+        std::ranges::minmax_element(threads_, {}, [](const auto& own) { return own->work.size(); });
+    std::deque<Work>& from = (*busiest)->work;
+    std::deque<Work>& to = (*idlest)->work;
+    for (; to.size() < tuning_.largestBatch && to.size() + 1 < from.size(); from.pop_front()) {
+        to.push_back(from.front());
+    }
+}
+
+/// A table that has changed no state so far is not worth its time. A search that lasts is worth a look for parts.
+void PackedSearch::reviewTables(const Budget& budget) {
+    for (std::size_t index = threads_[0]->machine.tables.size(); index-- > 0;) {
+        if (std::ranges::none_of(threads_,
+                                 [&](const auto& own) { return own->machine.tables[index].hasChangedState; })) {
+            std::ranges::for_each(threads_,
+                                  [&](auto& own) { own->machine.tables.erase(own->machine.tables.begin() + index); });
+        }
+    }
+    std::vector<program::Part> parts;
+    if (maySplit_) {
+        parts = program::findParts(*program_, false,
+                                   tuning_.workForPartsPerState * nextReview_ + tuning_.leastWorkForParts, budget);
+    }
+    nextReview_ = 8 * states_;
+    std::erase_if(parts, [&](const program::Part& part) {
+        return static_cast<double>(part.minimalStates) > tuning_.worthwhileShare * static_cast<double>(part.states) ||
+               part.table.rows.empty();
+    });
+    if (parts.size() > parts_.size()) {
+        threads_.clear();
+        parts_ = std::move(parts);
+    }
+}
+
+void PackedSearch::collectFindings() {
+    states_ = 0;
+    for (const std::unique_ptr<Thread>& thread : threads_) {
+        states_ += thread->store.size();
+        limitMet_ = thread->limit != none ? program_->faults[thread->limit].text : limitMet_;
+    }
+    for (const std::unique_ptr<Thread>& thread : threads_) {
+        if (thread->failure) {
+            try {
+                std::rethrow_exception(std::exchange(thread->failure, nullptr));
+            } catch (const std::bad_alloc&) {
+                threads_.clear();
+                throw;
+            }
+        }
+        for (const Goal goal : {Deadlock, Fault}) {
+            if (thread->found[goal] != none && !answers_[goal] && !parts_.empty()) {
+                // A run through replaced states is none of the program's own, so the search starts again without them.
+                threads_.clear();
+                parts_.clear();
+                maySplit_ = false;
+                return;
+            }
+            if (thread->found[goal] != none && !answers_[goal]) {
+                answers_[goal] = Answer::violated(traceTo(thread->found[goal], goal));
+            }
+        }
+    }
+    if (std::ranges::all_of(threads_, [](const auto& thread) { return thread->work.empty(); })) {
+        for (std::optional<Answer>& answer : answers_) {
+            answer = answer ? answer : limitMet_.empty() ? Answer{Answer::Kind::Proved} : Answer::unknown(limitMet_);
+        }
+    }
+}
+
+Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
+    const std::scoped_lock lock(inUse_);
+    caller_ = &budget;
+    std::optional<Crew> crew;
+    while (!answers_[goal]) {
+        if (threads_.empty()) {
+            restart();
+        }
+        std::size_t bytes = 0;
+        std::size_t waiting = 0;
+        for (const std::unique_ptr<Thread>& thread : threads_) {
+            bytes += thread->store.bytes() + sizeof(StateId) * thread->parents.capacity() +
+                     sizeof(Work) * thread->work.size();
+            waiting += thread->work.size();
+        }
+        // A table that grows is there twice for a moment.
+        if (bytes > budget.memoryLimit() / 3 * 2 || states_ > none / 2) {
+            threads_.clear();
+            Answer full = Answer::unknown("the state space does not fit within the memory limit");
+            full.statistics.states = states_;
+            return *(answers_[goal] = full);
+        }
+        const std::size_t batch = std::clamp<std::size_t>(states_ / tuning_.statesPerBatched, 1, tuning_.largestBatch);
+        budget.tick(20 * std::min(batch, waiting));
+        if (batch >= tuning_.leastSharedBatch) {
+            budget.report([&] { return fmt::format("{} states", states_); });
+        }
+        const bool isWide = threadCount_ > 1 && std::min(batch, waiting / threadCount_) >= tuning_.leastSharedBatch;
+        if (isWide) {
+            shareWork();
+        }
+        if (!isWide || !(crew ? *crew : crew.emplace(*this)).play(batch)) {
+            playAlone(batch);
+        }
+        collectFindings();
+        if (states_ >= nextReview_ && !threads_.empty() && !answers_[goal]) {
+            reviewTables(budget);
+        }
+    }
+    if (isOver()) {
+        threads_.clear();
+    }
+    Answer answer = *answers_[goal];
+    answer.statistics.states = answer.engine.empty() ? states_ : 0;
+    return answer;
+}
+
+/// From each state of the path it goes to the furthest one that a step reaches, which cuts out many detours.
+Trace PackedSearch::traceTo(StateId last, Goal goal) {
+    program::Machine& machine = threads_[0]->machine;
+    model::StateStore path(machine.words());
+    for (StateId state = last; state != none; state = threads_[state % threadCount_]->parents[state / threadCount_]) {
+        path.add(stored(state));
+    }
+    Trace trace{design_};
+    for (std::uint32_t at = path.size() - 1; at > 0;) {
+        const std::span<const model::Successor> successors = machine.expand(path[at], logic::allDesigns);
+        std::pair<std::uint32_t, std::size_t> best{at, 0};
+        for (std::size_t index = 0; index < successors.size(); ++index) {
+            best = successors[index].failing ? best : std::min(best, {path.add(machine.target(index)).index, index});
+        }
+        if (std::exchange(at, best.first) == best.first) {
+            throw std::logic_error("a state was reached from nowhere");
+        }
+        trace.run.append(successors[best.second].action, machine.moves(best.second));
+    }
+    const std::span<const model::Successor> successors = machine.expand(path[0], logic::allDesigns);
+    for (std::size_t index = 0; goal == Fault; ++index) {
+        if (successors[index].failing && program_->faults[machine.fault(index)].kind != program::Fault::Kind::Limit) {
+            trace.run.append(successors[index].action, machine.moves(index));
+            break;
+        }
+    }
+    return trace;
+}
+
+std::shared_ptr<PackedSearch> PackedSearches::of(const Context& context, const logic::Valuation& design) {
+    const std::scoped_lock lock(mutex_);
+    for (std::shared_ptr<PackedSearch> known : {over_, running_.lock()}) {
+        if (known && known->serves(context, design)) {
+            return known;
+        }
+    }
+    auto search = std::make_shared<PackedSearch>(context, design);
+    running_ = search;
+    return search;
+}
+
+void PackedSearches::keep(std::shared_ptr<PackedSearch> search) {
+    const std::scoped_lock lock(mutex_);
+    over_ = std::move(search);
+}
+
+} // namespace partialmodel::engine

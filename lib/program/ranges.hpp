@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/program/program.hpp"
+#include "support/budget.hpp"
+
+/// What is worked out about a program before a search: which values occur, which data matter, and which steps commute.
+namespace partialmodel::program {
+
+/// The values that a term can have, given those of each cell.
+logic::Interval valuesOf(const Terms& terms, TermId term, const std::function<logic::Interval(CellId)>& ofCell);
+
+/// Narrows the range of each cell to the values that it can get. Then it folds the cells with one value, and the tests
+/// that the ranges decide.
+void narrowRanges(Program& program, const Budget& budget);
+
+/// Rewrites each term of a command, and drops the statements that are left without effect.
+void rewrite(const Program& program, Command& command, Rewriter& rewriter, Terms& terms);
+
+} // namespace partialmodel::program
