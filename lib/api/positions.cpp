@@ -45,7 +45,10 @@ std::vector<DeclaredProperty> listProperties(const Model& model) {
 std::vector<Position> positionsOfSteps(const Model& model, const Result& result, std::size_t most) {
     const std::optional<Counterexample>& run = result.counterexample;
     std::vector<Position> positions(std::min(most, run ? run->trace.size() + (run->loop ? run->loop->size() : 0) : 0));
-    if (positions.empty() || !result.proof || !result.proof->counterexample) {
+    for (std::size_t index = 0; index < positions.size() && index < run->statements.size(); ++index) {
+        positions[index] = run->statements[index].empty() ? Position() : run->statements[index].front().position;
+    }
+    if (positions.empty() || model.notation() == Notation::Promela || !result.proof || !result.proof->counterexample) {
         return positions;
     }
     const model::PartialModel& inner = model.data().model;

@@ -132,6 +132,21 @@ TEST(Diff, KnowsBracketsAndBranchesByTheirText) {
                 UnorderedElementsAre("T resolved 1", "T#2 resolved 0"));
 }
 
+TEST(Diff, TellsTheValueOfAFeatureOfPromela) {
+    const auto program = [](const std::string& fields, const std::string& step) {
+        return "typedef features { bool Log" + fields + " }; features f; byte x; proctype p() { do :: x = 0; " + step +
+               "; assert(x < 2) od } init { run p(); run p() }";
+    };
+    const std::string open = program("; bool Fast", "gd :: f.Fast -> x = 1 :: else -> x = 2 dg");
+    EXPECT_THAT(decisionsIn(diffOf(open, program("", "x = 1"), "m.pml")), ElementsAre("Fast resolved 1"));
+    EXPECT_THAT(decisionsIn(diffOf(open, program("", "gd :: false -> x = 1 :: else -> x = 2 dg"), "m.pml")),
+                ElementsAre("Fast resolved 0"));
+    const Difference found =
+        diffOf(open, program("; bool Fast", "gd :: f.Fast && f.Log -> x = 1 :: else -> x = 2 dg"), "m.pml");
+    ASSERT_THAT(found.lost, ::testing::Not(IsEmpty()));
+    EXPECT_EQ(found.lost[0].example, (Design{{"Fast", 1}, {"Log", 0}}));
+}
+
 TEST(Diff, MatchesNamedValuesByName) {
     const std::string behaviour = " P = (a -> P | when (M == Shed) b -> STOP).";
     const Difference found = diffOf("decision M:{Block, Shed}" + behaviour, "decision M:{Shed, Block}" + behaviour);

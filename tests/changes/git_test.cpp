@@ -116,6 +116,14 @@ TEST_F(Git, HistoryReadsImportsFromEachRevision) {
     EXPECT_THAT(story({"m/m.fsp"}), ElementsAre("True at loops", "False at stops"));
 }
 
+TEST_F(Git, HistoryReadsIncludesFromEachRevision) {
+    folder_.write("m.pml", "#include \"parts/go.h\"\nactive proctype p() { GO }\n");
+    commit("goes", "parts/go.h", "#define GO true\n");
+    commit("blocks", "parts/go.h", "#define GO false\n");
+    folder_.write("parts/go.h", "not committed");
+    EXPECT_THAT(story({"m.pml"}), ElementsAre("True at goes", "False at blocks"));
+}
+
 TEST_F(Git, DiffTakesRevisionsInEveryForm) {
     commit("empty", "README", "");
     commit("open", "old.fsp", openShop);

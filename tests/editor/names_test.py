@@ -116,6 +116,15 @@ class Names(EditorTest):
         line = point(shop, "printer = ")["line"]
         self.assertEqual(self.definition("m.arch", "put -> ^printer)"), [f"m.arch:{line} printer"])
 
+    def test_a_field_is_known_through_a_macro(self) -> None:
+        link = (EXAMPLES / "promela/link.pml").read_text()
+        self.open("m.pml", link)
+        self.assertEqual(self.renamed("m.pml", "has(^Loses", "Drops")["m.pml"], link.replace("Loses", "Drops"))
+
+    def test_a_local_that_a_macro_shares_is_not_renamed_alone(self) -> None:
+        self.open("m.pml", "#define STEP i++\nproctype p() { byte i; STEP }\ninit { int i; STEP }")
+        self.assertIn("error", self.exchange("textDocument/rename", self.cursor("m.pml", "int ^i", newName="k")))
+
     def test_promela_names_keep_to_their_scopes(self) -> None:
         self.save("sizes.h", "#define SIZE \\\n  2\n")
         self.open("m.pml", PROMELA)

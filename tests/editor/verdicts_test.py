@@ -8,6 +8,20 @@ from lsp_client import EXAMPLES, EditorTest, Json
 
 COPIER = (EXAMPLES / "copier.arch").read_text()
 PAYMENT = (EXAMPLES / "payment.fsp").read_text()
+PROMELA = """typedef features {
+  bool Retry;
+  bool Log
+};
+features f;
+byte tries;
+active proctype shop() {
+  do
+  :: tries = 1;
+     gd :: f.Retry -> tries = 0 :: else -> tries == 0 dg
+  od
+}
+ltl bounded { [](tries < 2) }
+"""
 # Its only deadlock lies 10^18 steps deep.
 ENDLESS = """decision D
 DIGIT = AT[0], AT[n:0..9] = (when (n < 9) in -> AT[n+1] | when (n == 9) in -> out -> AT[0]).
@@ -157,6 +171,30 @@ class Verdicts(EditorTest):
         self.open("shop.fsp", (EXAMPLES / "features/shop.fsp").read_text())
         self.assertIn("deadlock: Maybe", self.lenses("shop.fsp")[0])
         self.assertIn("decides `deadlock`", self.hover("shop.fsp", '"Guest ^Checkout"'))
+
+    def test_promela_has_errors_verdicts_and_actions(self) -> None:
+        self.start()
+        self.open("m.pml", PROMELA.replace("tries = 1;", "/* 😀 */ tris = 1;"))
+        self.assertEqual(self.passage("m.pml", self.diagnostics("m.pml")[0]["range"]), "tris")
+        self.retype("m.pml", PROMELA)
+        found = self.verdict("m.pml", "deadlock")
+        self.assertEqual(self.passage("m.pml", found["range"]), "shop")
+        self.assertEqual(self.passage("m.pml", found["relatedInformation"][0]["location"]["range"], 4), "tries = 1")
+        self.assertIn("bounded: True, holds in 4 of 4 designs (100%)", self.lenses("m.pml"))
+        self.assertIn("It decides `deadlock`", self.hover("m.pml", "f.^Retry"))
+        self.assertEqual(self.ask("codeAction", "m.pml", "shop"), [])
+        for marked, title, share in [("f.^Retry", "Resolve Retry to 1", "2 of 2"),
+                                     ("Log", "Resolve Log to 0", "1 of 1")]:
+            self.retype("m.pml", self.applied(self.action("m.pml", marked, title)["edit"])["m.pml"])
+            self.assertTrue(any(f"deadlock: True, holds in {share}" in title for title in self.lenses("m.pml")))
+        self.assertEqual(self.texts["m.pml"], PROMELA[PROMELA.index("byte"):].replace("f.Retry", "true"))
+
+    def test_promela_has_the_feature_model_of_its_name(self) -> None:
+        self.start()
+        self.save("m.uvl", "features\n Shop\n  mandatory\n   Retry\n  optional\n   Log\n")
+        self.open("m.pml", PROMELA)
+        self.lenses("m.pml")
+        self.assertIn("forced to `1`", self.hover("m.pml", "f.^Retry"))
 
     def test_settings_name_a_model(self) -> None:
         self.start(models=[{"files": ["m.fsp"], "system": "P", "constants": {"N": 0}}])

@@ -78,7 +78,8 @@ Invocation Invocation::withDefaults(const Values& defaults) const {
 }
 
 bool Invocation::hasPromela() const {
-    return std::ranges::any_of(values("FILE"), isPromelaFile);
+    return std::ranges::any_of(values("FILE"), isPromelaFile) || isPromelaFile(text("OLD")) ||
+           isPromelaFile(text("NEW"));
 }
 
 LoadOptions Invocation::loadOptions() const {

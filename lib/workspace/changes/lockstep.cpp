@@ -1,5 +1,6 @@
 #include "workspace/changes/lockstep.hpp"
 
+#include "model/program/program.hpp"
 #include "support/tuning.hpp"
 
 #include <deque>
@@ -24,7 +25,9 @@ public:
     Whereabouts start() {
         Whereabouts states;
         for (const model::Start& start : walked_.process.starts) {
-            add(states, start.state, designsOf_(start.guard));
+            // A process that `run` starts is absent at first, and begins at the place after that.
+            const bool isAbsent = walked_.model.network.program && start.state == program::absent;
+            add(states, isAbsent ? program::absent + 1 : start.state, designsOf_(start.guard));
         }
         return states;
     }
@@ -50,11 +53,8 @@ public:
                 space_.budget().tick(20);
                 const model::Action& action = walked_.model.network.actions[step.action];
                 const DesignSet designs = space_.both(states.at(state), designsOf_(step.guard));
-                // Archface-U puts a silent step before a choice, which goes when the choice does.
-                const bool isSilent = action.visibility == model::Visibility::Internal &&
-                                      (action.name.empty() || walked_.model.notation == Notation::Archface);
-                if (designs != noDesigns && add(isSilent ? states : offered[action.name], step.to, designs) &&
-                    isSilent) {
+                const bool silent = isSilent(step.action);
+                if (designs != noDesigns && add(silent ? states : offered[action.name], step.to, designs) && silent) {
                     pending.push_back(step.to);
                 }
             }
@@ -63,6 +63,18 @@ public:
     }
 
 private:
+    /// Archface-U puts a step before a choice, and Promela has one for each test. They go when the decision does.
+    bool isSilent(model::ActionId id) const {
+        const model::Network& network = walked_.model.network;
+        if (network.program && id < network.program->source->commands.size()) {
+            const program::Command& command = network.program->source->commands[id];
+            return command.body.empty() && command.kind == program::Command::Kind::Plain &&
+                   !command.text.starts_with("print");
+        }
+        return network.actions[id].visibility == model::Visibility::Internal &&
+               (network.actions[id].name.empty() || walked_.model.notation != Notation::Fsp);
+    }
+
     /// Whether that is news.
     bool add(Whereabouts& states, model::StateId state, DesignSet designs) {
         if (designs == noDesigns) {

@@ -41,7 +41,8 @@ Model Snapshot::load(const std::string& label, const LoadOptions& options, const
     std::vector<SourceText> texts = files;
     if (!readsDisk) {
         for (SourceText& text : texts) {
-            text.name = label + ':' + text.name;
+            // Some systems are named after their file, and the label must not become part of that.
+            text.name = label + (text.name.find('/') == std::string::npos ? ":./" : ":") + text.name;
         }
         return Model::parse(texts, options, control);
     }

@@ -3,6 +3,7 @@
 #include "workspace/lsp/annotations.hpp"
 #include "workspace/lsp/places.hpp"
 #include "workspace/lsp/problems.hpp"
+#include "workspace/lsp/promela_edit.hpp"
 #include "workspace/lsp/wording.hpp"
 
 #include <partialmodel/edit.hpp>
@@ -95,7 +96,9 @@ Json requireActions(const Project& project, Files& files, const TextFile& file, 
 
 Json resolveActions(const Project& project, Files& files, const FilePointer& file, Span range) {
     Json actions = Json::array();
-    if (!hasRequire(project)) {
+    // A feature model would keep a feature that Promela's text has lost, and leave it open.
+    const bool isPromela = file->language == Language::Promela;
+    if (isPromela ? project.texts.size() > 1 : !hasRequire(project)) {
         return actions;
     }
     std::vector<std::size_t> chosen = decisionsAt(project, files, Names(files, &project, file, range.begin));
@@ -113,12 +116,19 @@ Json resolveActions(const Project& project, Files& files, const FilePointer& fil
             if (actions.size() == mostActions) {
                 return actions;
             }
-            actions.push_back(
-                object({{"title", fmt::format("Resolve {} to {}", decision.name, valueText(decision, value))},
-                        {"kind", "refactor.rewrite"},
-                        {"data", object({{"uri", file->uri},
+            Json action = object({{"title", fmt::format("Resolve {} to {}", decision.name, valueText(decision, value))},
+                                  {"kind", "refactor.rewrite"}});
+            if (!isPromela) {
+                action["data"] = object({{"uri", file->uri},
                                          {"version", file->version.value_or(0)},
-                                         {"condition", conditionFor(*project.loaded->model, index, value)}})}}));
+                                         {"condition", conditionFor(*project.loaded->model, index, value)}});
+            } else if (const Place field = places.of(decision.position); field.file) {
+                action["edit"] = featureEdit(Names(files, &project, field.file, field.span.begin), value);
+            }
+            if (isPromela && !member(action, {"edit"}).is_object()) {
+                break;
+            }
+            actions.push_back(std::move(action));
         }
     }
     return actions;

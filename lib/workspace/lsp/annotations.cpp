@@ -1,6 +1,7 @@
 #include "workspace/lsp/annotations.hpp"
 
 #include "workspace/lsp/places.hpp"
+#include "workspace/lsp/promela_edit.hpp"
 #include "workspace/lsp/wording.hpp"
 
 #include <partialmodel/text.hpp>
@@ -83,7 +84,8 @@ std::vector<std::size_t> decisionsAt(const Project& project, Files& files, const
     const symbols::Tokens& tokens = names.file->index().tokens;
     const std::size_t cursor = tokens.from(names.use != nullptr ? names.use->at.begin : names.offset);
     const auto [first, end] = tokens.pathAround(cursor);
-    const std::string path = tokens[cursor].span.begin <= names.offset ? tokens.textOf(first, end) : "";
+    const std::string path =
+        tokens[cursor].span.begin <= names.offset ? tokens.textOf(isFeatureField(names) ? cursor : first, end) : "";
     const std::string barePath = withoutIndices(path);
     const Places places(project, files);
     std::vector<Place> declared;
@@ -105,7 +107,7 @@ std::vector<std::size_t> decisionsAt(const Project& project, Files& files, const
         }
     }
     // In Promela a variable may have the name of a feature.
-    const bool goesByName = names.file->language != Language::Promela;
+    const bool goesByName = names.file->language != Language::Promela || isFeatureField(names);
     const std::array<std::function<bool(std::size_t)>, 5> tests{
         [&](std::size_t index) { return goesByName && decisions[index].name == path; },
         [&](std::size_t index) { return goesByName && withoutIndices(decisions[index].name) == barePath; },

@@ -196,7 +196,8 @@ std::optional<Json> Server::codeActions(const Request& request, const FilePointe
     const Json rewrites = isWanted("refactor.rewrite") ? resolveActions(*project, files_, file, range) : Json::array();
     const Json::array_t& lazy =
         entriesOf(member(client_, {"textDocument", "codeAction", "resolveSupport", "properties"}));
-    if (rewrites.empty() || std::count(lazy.begin(), lazy.end(), Json("edit")) > 0) {
+    if (rewrites.empty() || file->language == Language::Promela ||
+        std::count(lazy.begin(), lazy.end(), Json("edit")) > 0) {
         for (const Json& action : entriesOf(rewrites)) {
             actions.push_back(action);
         }

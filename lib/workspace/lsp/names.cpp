@@ -30,7 +30,7 @@ std::vector<const symbols::Index*> indicesOf(const std::vector<FilePointer>& fil
 
 /// A quick test, since thousands of processes can have a local of the same name.
 bool mayMean(const symbols::Declaration& declared, const symbols::Index& file, const symbols::Use& use) {
-    return !declared.symbol->scope || use.qualifier != symbols::none ||
+    return !declared.symbol->scope || declared.symbol->kind == symbols::Field || use.qualifier != symbols::none ||
            (use.owner != symbols::none && file.symbols[use.owner].kind == symbols::Macro) ||
            (&file == declared.file &&
             (use.owner == declared.symbol->parent || declared.symbol->scope->touches(use.at.begin)));
@@ -109,7 +109,12 @@ Json Names::prepareRename() const {
         return nullptr;
     }
     const Language language = declarations[0].file->language;
-    if (language == Language::Uvl || language == Language::Dimacs) {
+    const auto declaresFeature = [&](const FilePointer& other) {
+        return (other->language == Language::Uvl || other->language == Language::Dimacs) &&
+               other->index().named.contains(use->name);
+    };
+    if ((declarations[0].symbol->kind & (symbols::Decision | symbols::Field)) != 0 &&
+        std::any_of(relatives.begin(), relatives.end(), declaresFeature)) {
         throw RequestError(ErrorCode::RequestFailed,
                            "a feature is named by its feature model, and is not renamed from here");
     }
@@ -117,6 +122,28 @@ Json Names::prepareRename() const {
         return nullptr;
     }
     return rangeOf(*file, use->at);
+}
+
+bool Names::isSharedThroughMacro() const {
+    const auto isLocal = [](const symbols::Declaration& found) {
+        return found.symbol->scope && found.file->language == Language::Promela &&
+               found.file->symbols[found.symbol->parent].kind == symbols::Process;
+    };
+    std::size_t locals = 0;
+    bool isInMacro = false;
+    for (const FilePointer& other : isLocal(declarations[0]) ? relatives : std::vector<FilePointer>()) {
+        const symbols::Index& index = other->index();
+        for (const symbols::Use& found : index.uses) {
+            if (found.name == use->name && found.declares != symbols::none) {
+                locals += isLocal({&index, &index.symbols[found.declares]}) ? 1 : 0;
+            } else if (found.name == use->name && found.owner != symbols::none &&
+                       index.symbols[found.owner].kind == symbols::Macro) {
+                const symbols::Declarations meant = resolver.declarationsOf(index, found);
+                isInMacro = isInMacro || (!meant.empty() && isLocal(meant[0]));
+            }
+        }
+    }
+    return isInMacro && locals > 1;
 }
 
 bool Names::clashesWith(const std::string& fresh) const {
@@ -168,6 +195,9 @@ Json Names::rename(const std::string& fresh) const {
     const bool isLabel = own.at.begin > 0 && declarations[0].file->text[own.at.begin - 1] == '"';
     if ((own.kind & byCase) != 0 && !isLabel && startsWithCapital(fresh) != startsWithCapital(use->name)) {
         refuse(fmt::format("this name must {}start with a capital", startsWithCapital(use->name) ? "" : "not "));
+    }
+    if (isSharedThroughMacro()) {
+        refuse(fmt::format("a macro uses {}, and several processes have their own", use->name));
     }
     if (fresh != use->name && clashesWith(fresh)) {
         refuse(fmt::format("the model already has something named {}", fresh));

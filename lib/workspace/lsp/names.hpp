@@ -18,6 +18,9 @@ public:
     Json prepareRename() const;
     Json rename(const std::string& fresh) const;
 
+    using Visitor = std::function<void(const TextFile&, const symbols::Use&)>;
+    /// Of the thing at the cursor, with its declarations.
+    void forEachUse(const Visitor& visit) const;
     const TextFile& fileOf(const symbols::Index* index) const;
 
     const FilePointer file;
@@ -29,8 +32,8 @@ public:
     const symbols::Declarations declarations;
 
 private:
-    using Visitor = std::function<void(const TextFile&, const symbols::Use&)>;
-    void forEachUse(const Visitor& visit) const;
+    /// Whether it is a local of Promela, and a macro names that of whichever process uses it.
+    bool isSharedThroughMacro() const;
     bool clashesWith(const std::string& fresh) const;
 };
 

@@ -54,6 +54,9 @@ Setup readSetup(const Json& given, const std::string& root) {
     for (const Json& assumption : listIn(given, "assume")) {
         setup.options.assumptions.push_back(textIn(assumption, {}));
     }
+    for (const Json& decision : listIn(given, "decide")) {
+        setup.options.decisions.push_back(textIn(decision, {}));
+    }
     for (const Json& path : listIn(given, "code")) {
         setup.code.paths.push_back(pathOf(path));
     }

@@ -114,6 +114,30 @@ Summaries dependent(const Summary& user, const Summaries& group, const Summaries
     return depends ? files : Summaries();
 }
 
+/// Promela needs no feature model, so only the same name shows that one is meant for it.
+const Summary* featureModelFor(const Summary& program, const Summaries& others) {
+    const Summary* found = nullptr;
+    for (const Summary* other : others) {
+        if ((other->language == Language::Uvl || (other->language == Language::Dimacs && found == nullptr)) &&
+            other->path.substr(0, other->path.rfind('.')) == program.path.substr(0, program.path.rfind('.'))) {
+            found = other;
+        }
+    }
+    return found;
+}
+
+Summaries promelaModelOf(const Summary& file, const Summaries& others) {
+    const auto includer = std::find_if(others.begin(), others.end(), [&](const Summary* other) {
+        return file.rank != Rank::System && other->language == Language::Promela && other->rank == Rank::System &&
+               isAmong(withImports({other}, others), &file);
+    });
+    Summaries files{includer != others.end() ? *includer : &file};
+    if (const Summary* features = featureModelFor(*files[0], others)) {
+        files.push_back(features);
+    }
+    return files;
+}
+
 /// Constants, ranges and sets must come before their uses.
 void placeAfterItsValues(const Summary* file, Summaries& waiting, Summaries& ordered) {
     std::erase(waiting, file);
@@ -163,15 +187,13 @@ Summary::Summary(std::string file, const Index& index)
 }
 
 Summaries modelOf(const Summary& file, const Summaries& others) {
+    if (file.language == Language::Promela) {
+        return promelaModelOf(file, others);
+    }
     Summaries group = withProviders(file, others);
     for (const Summary* other : others) {
-        Summaries files = dependent(*other, {&file}, others);
-        if (file.language == Language::Promela) {
-            if (!files.empty() && file.rank != Rank::System && other->language == Language::Promela) {
-                return files;
-            }
-            continue;
-        }
+        const Summaries files = dependent(*other, {&file}, others);
+
         Summaries added = files;
         std::erase_if(added, [&](const Summary* member) { return isAmong(group, member); });
         // From another folder comes only a system that lacks nothing else. Any other may be a broken model of its own.

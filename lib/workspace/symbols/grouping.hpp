@@ -31,7 +31,8 @@ using Summaries = std::vector<const Summary*>;
 ///
 /// - A file needs the others that declare what it lacks, unless they also declare something that it has.
 /// - Others that need it belong to it, if they only add properties and constraints, or hold the system that it lacks.
-/// - A Promela file is a model by itself, unless another includes it and it has no process.
+/// - A Promela file is a model by itself, unless another includes it and it has no process. A feature model of the
+///   same name belongs to it.
 Summaries modelOf(const Summary& file, const Summaries& others);
 
 /// The same with the files that any of those import, and with all other models that use one of them.

@@ -128,8 +128,12 @@ private:
         // `P[0]:x` is a variable of a process, but in `(a -> b : c)` and after a label the colon means something else.
         const bool isRemote = previous.is(":") && before != none && index_.uses[before].declares == none &&
                               previous.span.end == tokens_[at].span.begin;
-        const Kinds kinds = previous.is(".")            ? Field | Macro
-                            : previous.isIn(" @ goto ") ? State | Macro
+        // A macro can put its argument after a dot.
+        const Kinds parameter = owner_ != none && index_.symbols[owner_].kind == Macro ? Kinds{Variable} : 0;
+        const bool isArgument = previous.isIn(" ( , ") && tokens_[at + 1].isIn(" ) , ");
+        const Kinds kinds = previous.is(".")            ? Field | Macro | parameter
+                            : previous.isIn(" @ goto ") ? State | Macro | parameter
+                            : isArgument                ? anyKind
                                                         : anyKind & ~(Field | State);
         use(at, kinds, false, previous.is(":") && !isRemote ? none : before);
     }

@@ -1,5 +1,6 @@
 #include "workspace/symbols/resolver.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace partialmodel::symbols {
@@ -95,7 +96,9 @@ Declarations Resolver::find(const Index& file, const Use& use, int depth) const 
     if (file.language == Language::Archface) {
         return findInArchface(file, use, candidates, depth);
     }
-    Declarations globals = only(candidates, [](const Declaration& found) { return !found.symbol->scope; });
+    Declarations globals = only(candidates, [&](const Declaration& found) {
+        return !found.symbol->scope && (file.language != Language::Promela || found.file->language == file.language);
+    });
     if (!globals.empty()) {
         // A formula can name a process, but means a fluent or a set of that name first.
         const Declarations others = ofKinds(globals, (use.kinds & State) != 0 ? Process : ~(Process | Action));
@@ -109,9 +112,13 @@ Declarations Resolver::find(const Index& file, const Use& use, int depth) const 
     // The body of a macro sees the variables of whoever uses it.
     const bool inMacro = file.symbols[use.owner].kind == Macro;
     Declarations guesses = only(candidates, [&](const Declaration& found) {
-        return inMacro ? found.file->symbols[found.symbol->parent].kind != Macro
-                       : found.file == &file && found.symbol->parent == use.owner;
+        return found.symbol->parent == none ? false
+               : inMacro                    ? found.file->symbols[found.symbol->parent].kind != Macro
+                                            : (found.file == &file && found.symbol->parent == use.owner) ||
+                               (found.symbol->kind == Field && use.qualifier == none);
     });
+    std::stable_partition(guesses.begin(), guesses.end(),
+                          [](const Declaration& found) { return found.symbol->kind != Field; });
     guesses.resize(std::min<std::size_t>(guesses.size(), 1));
     return guesses;
 }
