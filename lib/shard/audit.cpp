@@ -29,8 +29,15 @@ bool violates(const model::PartialModel& model, const engine::Task& task, const 
         const logic::Evaluation truth(model.network.formulas, trace.design);
         return !std::ranges::all_of(consistency->conditions, std::cref(truth), &model::Consistency::Condition::holds);
     }
+    const model::Network& network = task.network();
+    // In a program, an effect is a command, counted from 1, and each command has an action.
+    const auto isInRange = [&](const model::Move& move) {
+        return move.process < network.processes.size() &&
+               (!network.program || move.effect - 1 < network.actions.size());
+    };
     for (std::size_t index = 0; index < trace.run.size(); ++index) {
-        if (trace.run[index].action >= task.network().actions.size()) {
+        if (trace.run[index].action >= network.actions.size() ||
+            !std::ranges::all_of(trace.run[index].moves, isInRange)) {
             return false;
         }
     }

@@ -47,9 +47,11 @@ std::vector<Fork> pathTo(Shard shard) {
 }
 
 Share::Share(const model::PartialModel& model, const std::vector<const model::Property*>& selected) {
-    const bool hasError = std::ranges::any_of(model.network.processes, [](const model::Process& process) {
-        return std::ranges::count(process.transitions, model::errorState, &model::Transition::to) > 0;
-    });
+    // A program's transitions do not show its assertions.
+    const bool hasError =
+        model.network.program || std::ranges::any_of(model.network.processes, [](const model::Process& process) {
+            return std::ranges::count(process.transitions, model::errorState, &model::Transition::to) > 0;
+        });
     for (std::size_t index = 0; index < selected.size(); ++index) {
         const bool isLight = selected[index]->as<model::Consistency>() != nullptr ||
                              (selected[index]->as<model::Safety>() != nullptr && !hasError);

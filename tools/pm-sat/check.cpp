@@ -88,7 +88,8 @@ std::vector<Flag> checkFlags() {
 
 ExitCode runCheck(const Invocation& invocation, bool explains) {
     for (const Flag& flag : threadFlags()) {
-        if (invocation.has("FILE") && invocation.has(flag.names)) {
+        if (invocation.has("FILE") && invocation.has(flag.names) &&
+            !(flag.names == "--decide" && invocation.hasPromela())) {
             throw InputError(flag.names + " is for --code without a model");
         }
     }
