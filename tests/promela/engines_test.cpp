@@ -1,0 +1,169 @@
+// Every engine and reduction against a plain search of one design at a time, on random programs.
+
+#include "api/model_data.hpp"
+#include "promela/random_program.hpp"
+#include "promela/valuations.hpp"
+#include "support/files.hpp"
+#include "verdict/checker.hpp"
+
+#include <partialmodel/certificate.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+namespace partialmodel::testing {
+namespace {
+
+/// For each property, the designs in which it fails.
+using Failures = std::map<std::string, std::set<Design>>;
+
+bool hasAtMost(const Model& model, std::size_t states) {
+    return std::ranges::all_of(RandomProgram::designs(), [&](const Design& design) {
+        return reachedValuations(model, design, {}, states).has_value();
+    });
+}
+
+CheckOptions askingAll(const Model& model, std::uint64_t seed) {
+    constexpr std::array kinds{Fairness::None, Fairness::Weak, Fairness::None, Fairness::Strong, Fairness::Choice};
+    return {.properties = model.properties(), .fairness = kinds.at(seed % 5), .threads = 1, .fairChoiceInPromela = true};
+}
+
+Failures plainFailures(const RandomProgram& program, CheckOptions options) {
+    options.engine = EngineKind::Explicit;
+    options.reduce = false;
+    Failures failures;
+    for (const Design& design : RandomProgram::designs()) {
+        for (const Result& result : check(program.load(design), options).results) {
+            std::set<Design>& failing = failures[result.property];
+            if (result.verdict == Verdict::False) {
+                failing.insert(design);
+            } else if (result.verdict != Verdict::True) {
+                throw std::runtime_error("the plain search leaves " + result.property + " open: " + result.reason);
+            }
+        }
+    }
+    return failures;
+}
+
+/// Thresholds so low that small programs meet what only large ones do.
+Tuning loweredForPrograms(std::uint64_t seed) {
+    Tuning tuning;
+    tuning.programs.statesBeforeReview = 1 + seed % 7;
+    tuning.programs.worthwhileShare = 1;
+    tuning.programs.statesBreadthFirst = seed % 3 * 4;
+    tuning.programs.largestBatch = 2 + seed % 11;
+    tuning.programs.statesPerBatched = 1;
+    tuning.programs.leastSharedBatch = 1;
+    tuning.programs.violationsBeforeFamily = 1 + seed % 2;
+    tuning.programs.statesInOneOfMany = seed % 4 * 10;
+    tuning.search.statesPerTurn = 2;
+    tuning.search.workBeforeMerging = 0;
+    tuning.threads.statesBeforeHelpers = 0;
+    tuning.threads.statesPerTransition = 0;
+    tuning.threads.leastBatch = 1;
+    return tuning;
+}
+
+class EngineComparison {
+public:
+    /// A SAT engine may give up, or stop at its bound, but what it says must be so.
+    std::string run(const Model& model, const Failures& truth, const CheckOptions& options,
+                    const Tuning& tuning = usualTuning) {
+        const model::PartialModel& source = model.data().model;
+        const bool mustSettle = options.engine == EngineKind::Auto || options.engine == EngineKind::Explicit;
+        std::string fault;
+        for (const model::Property& property : source.properties) {
+            const auto patience = std::chrono::milliseconds(mustSettle ? 60'000 : 300);
+            verdict::Checker checker(source, options, {.deadline = std::chrono::steady_clock::now() + patience}, tuning);
+            const verdict::Checker::Outcome outcome = checker.run(property, verdict::Depth::Exact);
+            const Result& result = outcome.result;
+            const std::set<Design>& failing = truth.at(property.name);
+            bool isRight = (!mustSettle || result.explanation) &&
+                           (!result.counterexample || failing.contains(result.counterexample->design)) &&
+                           (!result.witness || !result.proved || !failing.contains(*result.witness));
+            for (const Design& design : RandomProgram::designs()) {
+                const bool fails = checker.designs().space.contains(outcome.failing, valuationOf(model, design));
+                isRight = isRight && (fails == failing.contains(design) || (!fails && !result.explanation));
+            }
+            ++verdicts[result.verdict];
+            if (!isRight && fault.empty()) {
+                fault = fmt::format("{} fails in {}, but is {} {}(engine {}, fairness {}, reduce {}, threads {})",
+                                    property.name, failing, toString(result.verdict), result.reason, int(options.engine),
+                                    int(options.fairness), options.reduce, options.threads);
+            }
+        }
+        return fault;
+    }
+
+    void expectEveryVerdict() {
+        for (const Verdict verdict : {Verdict::True, Verdict::Maybe, Verdict::False}) {
+            EXPECT_GT(verdicts[verdict], 0) << toString(verdict);
+        }
+    }
+
+    std::map<Verdict, std::size_t> verdicts;
+};
+
+TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
+    EngineComparison comparison;
+    forEachProgram(50, [&](const RandomProgram& program, std::uint64_t seed) {
+        const Model model = program.load();
+        if (!hasAtMost(model, 2000)) {
+            return std::string();
+        }
+        CheckOptions options = askingAll(model, seed);
+        const Failures truth = plainFailures(program, options);
+        std::string fault = comparison.run(model, truth, options);
+        options.engine = EngineKind::Explicit;
+        options.threads = 1 + seed % 2;
+        options.reduce = seed % 7 != 0;
+        return fault.empty() ? comparison.run(model, truth, options, loweredForPrograms(seed)) : fault;
+    });
+    comparison.expectEveryVerdict();
+}
+
+TEST(RandomPrograms, SatEnginesAgreeWithTheSearch) {
+    EngineComparison comparison;
+    forEachProgram(36, [&](const RandomProgram& program, std::uint64_t seed) {
+        const Model model = program.load();
+        if (!hasAtMost(model, 60)) {
+            return std::string();
+        }
+        CheckOptions options = askingAll(model, seed);
+        const Failures truth = plainFailures(program, options);
+        options.engine = std::array{EngineKind::Ic3, EngineKind::Induction, EngineKind::Bmc}.at(seed % 3);
+        options.bound = options.engine == EngineKind::Bmc ? std::optional(12U) : std::nullopt;
+        options.encoding = static_cast<Encoding>(seed % 2);
+        options.reduce = seed % 7 != 0;
+        return comparison.run(model, truth, options);
+    });
+    comparison.expectEveryVerdict();
+}
+
+TEST(RandomPrograms, CertificatesVerify) {
+    std::set<Verdict> confirmed;
+    forEachProgram(16, [&](const RandomProgram& program, std::uint64_t seed) {
+        const Model model = program.load();
+        if (!hasAtMost(model, 60)) {
+            return std::string();
+        }
+        const ScratchDir folder;
+        const CheckOptions options{.properties = {"deadlock", "safety", "one"}, .threads = 1, .keepEvidence = seed % 2 == 0};
+        const Results results = check(model, options);
+        certify(model, results, folder.path(), options);
+        const Verification verification = verifyAgainst(folder.path(), model);
+        for (const Evidence& evidence : verification.results) {
+            if (evidence.confirmed) {
+                confirmed.insert(evidence.verdict);
+            } else if (evidence.property != "one") {
+                return evidence.property + " is not confirmed: " + evidence.missing;
+            }
+        }
+        return verification.refusal.value_or("");
+    });
+    EXPECT_TRUE(confirmed.contains(Verdict::True) && confirmed.contains(Verdict::False));
+}
+
+} // namespace
+} // namespace partialmodel::testing
