@@ -87,6 +87,7 @@ void Circuit::ProgramEncoder::addCells() {
         budget_.tick(40);
         circuit_.cells.push_back(bitsOf(cell.initial));
     }
+    circuit_.cells[program_.hasStarted] = bitsOf(program_.cells[program_.hasStarted].isDropped ? 0 : 1);
     for (program::ProcessId id = 0; id < program_.processes.size(); ++id) {
         const program::Process& process = program_.processes[id];
         placeOf_[process.place] = id;

@@ -29,6 +29,7 @@ Accesses::Accesses(const Program& program)
     for (const Cell& cell : program.cells) {
         isFree.push_back(!cell.isDropped && cell.role != Cell::Role::Transient && cell.range.size() > 1);
     }
+    isFree[program.hasStarted] = false;
     for (const Process& process : program.processes) {
         isFree[process.place] = false;
         changes[process.place] = true;

@@ -114,7 +114,7 @@ private:
                                                                                               : steps;
             };
             inner.escapes.push_back(buildOption(step, opened(step.sequences[1]), next, outer));
-            return buildOption(step, opened(step.sequences[0]), next, inner);
+            return buildOption(step, step.labels.empty() ? opened(step.sequences[0]) : step.sequences[0], next, inner);
         }
         const NodeId choice = add({Kind::Choice, &step, noNode, outer, step.where});
         inner.isInAtomic = outer.isInAtomic || step.kind == Atomic || step.kind == DStep;
@@ -123,9 +123,16 @@ private:
         for (const std::vector<Step>& steps : step.sequences) {
             const NodeId first = buildOption(step, steps, step.kind == Do ? choice : next, inner);
             nodes_[choice].options.push_back(first);
-            nodes_[choice].marks |= step.kind == If || step.kind == Do ? 0 : nodes_[first].marks;
+            nodes_[choice].marks |= marksWhatFollows(nodes_[choice], nodes_[first]) ? 0 : nodes_[first].marks;
         }
         return choice;
+    }
+
+    /// As in SPIN, a label on the first statement of an option marks the place after that statement. So does one on a
+    /// loop that opens a block. SPIN refuses any other label at the start of a block, which here marks the block.
+    static bool marksWhatFollows(const Node& whole, const Node& first) {
+        using enum Step::Kind;
+        return whole.step->kind == If || whole.step->kind == Do || first.step->kind == Do;
     }
 
     /// The label in the nearest block around the jump, or else any of that name.
@@ -192,7 +199,6 @@ private:
         std::ranges::for_each(nodes_[id].options, [&](NodeId option) { listEscapes(option, escapes); });
     }
 
-    /// As in SPIN, a label on the first statement of an option marks the place after that statement.
     void listStatements(NodeId id, unsigned marks, std::size_t escapesEnd, std::optional<std::size_t> firstInDStep,
                         std::vector<Flow::Option>& options) {
         const Node& node = nodes_[id];
@@ -201,8 +207,7 @@ private:
             firstInDStep = options.size();
         }
         for (const NodeId option : node.options) {
-            const bool isAlternative = node.step->kind == Step::Kind::If || node.step->kind == Step::Kind::Do;
-            listStatements(option, marks | (isAlternative ? nodes_[option].marks : 0), escapesEnd, firstInDStep,
+            listStatements(option, marks | (marksWhatFollows(node, nodes_[option]) ? nodes_[option].marks : 0), escapesEnd, firstInDStep,
                            options);
         }
         if (node.kind == Kind::Statement || node.kind == Kind::Jump) {

@@ -132,6 +132,9 @@ void nameSystems(const Tree& tree, const Population& population, const std::stri
 model::PartialModel load(model::Sources sources, const LoadOptions& options, const Budget& budget) {
     model::PartialModel model{.notation = model::Notation::Promela, .sources = std::move(sources)};
     const Tree tree = parse(preprocess(model, options, budget), model.sources, budget);
+    for (const auto& [where, text] : tree.surprises) {
+        model.diagnostics.push_back(model.sources.diagnostic(Severity::Warning, where, text));
+    }
     model.attributes = features::numericAttributes(features::read(model, budget), model.network.formulas);
     DecisionList decisions(model);
     if (const Record* features = tree.features()) {

@@ -180,8 +180,14 @@ TermId Lowering::hasPid(ProcessId process, TermId pid) {
 
 TermId Lowering::builtin(const Expression& expression) {
     const std::string& word = expression.word;
-    if (word == "_nr_pr" || word == "_last") {
-        return terms_.cell(word == "_last" ? lastMover_ : processCount_);
+    if (word == "_last") {
+        return terms_.cell(lastMover_);
+    }
+    if (word == "_nr_pr") {
+        // SPIN counts a claim as a process. It has one for each formula, but none for accept labels alone.
+        const bool hasNoClaim = !tree_.hasFormulaOrClaim() && someoneAt(&Flow::Place::isAccepting) != falseTerm;
+        return terms_.apply(model::Operation::Add, terms_.cell(processCount_),
+                            hasNoClaim ? falseTerm : terms_.cell(program.hasStarted));
     }
     if (word == "np_") {
         return terms_.negation(someoneAt(&Flow::Place::isProgress));

@@ -236,7 +236,8 @@ Variable& Parser::declarator(const Variable& base) {
         expect("]");
         channelType(made);
     } else if (made.record != nullptr) {
-        fail(made.where, "a variable of a typedef takes its first values from the typedef");
+        expression();
+        tree_.surprises.emplace(made.where, "as in SPIN, this value is ignored; the typedef gives the first values");
     } else if (made.length > 0 && accept("{")) {
         made.initial = arguments();
         expect("}");

@@ -241,6 +241,9 @@ Expression Parser::builtin() {
     }
     take();
     tree_.uses.insert(made.word.ends_with("priority") ? "priority" : made.word);
+    if (made.word == "_nr_pr") {
+        tree_.processCountUse = tree_.processCountUse.value_or(made.where);
+    }
     if (made.word == "_pid" && process_ != nullptr) {
         process_->readsPid = true;
     }

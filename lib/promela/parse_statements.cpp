@@ -120,13 +120,20 @@ void Parser::localDeclaration(Sequence& steps) {
             continue;
         }
         const Expression value = variable.initial.empty() ? numberAt(variable.where, 0) : variable.initial[0];
+        if (variable.length > 1 && variable.initial.size() == 1 &&
+            (value.kind != Expression::Kind::Number || value.value != 0)) {
+            tree_.surprises.emplace(variable.where, fmt::format("as in SPIN, only {}[0] gets this value, since the "
+                                                                "declaration is not at the start of its process",
+                                                                variable.name));
+        }
+        if (variable.initial.size() == 1) {
+            variable.initial.clear();
+        }
         if (variable.length > 0) {
             target = {.kind = Expression::Kind::Index,
                       .where = variable.where,
                       .operands = {target, numberAt(variable.where, 0)},
                       .variable = &variable};
-        } else {
-            variable.initial.clear();
         }
         variable.isWritten = true;
         steps.push_back(assignment(target, value, textSince(first)));
@@ -186,8 +193,8 @@ Step Parser::simpleStatement() {
         made.target = {"", block_, peek().where};
         made.target.name = expectName().text;
     } else if (accept("assert")) {
-        made.kind = StepKind::Assert;
         made.operands.push_back(expression());
+        made.kind = made.operands[0].kind == Expression::Kind::Run ? StepKind::Test : StepKind::Assert;
     } else if (sees("printf") || sees("printm") || sees("set_priority")) {
         made.kind = sees("set_priority") ? StepKind::SetPriority : StepKind::Print;
         const Token& word = take();

@@ -200,7 +200,15 @@ Tree Parser::run(const Preprocessed& input) {
     if (!errors_.empty()) {
         throw InputError(errors_);
     }
+    if (tree_.processCountUse && tree_.hasFormulaOrClaim()) {
+        tree_.surprises.emplace(*tree_.processCountUse,
+                                "as in SPIN, _nr_pr is one higher while a formula or a never claim is checked");
+    }
     return std::move(tree_);
+}
+
+bool Tree::hasFormulaOrClaim() const {
+    return !formulas.empty() || !givenFormulas.empty() || std::ranges::any_of(proctypes, &Proctype::isClaim);
 }
 
 const Record* Tree::features() const {

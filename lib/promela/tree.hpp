@@ -162,7 +162,12 @@ struct Tree {
     std::set<std::string> uses;
     /// Each proctype and label that a reference names.
     std::set<std::pair<std::string, std::string>> watchedLabels;
+    /// The first `_nr_pr`.
+    std::optional<Location> processCountUse;
+    /// Where SPIN's meaning, which is kept, is hardly what the text suggests.
+    std::set<std::pair<Location, std::string>> surprises;
 
+    bool hasFormulaOrClaim() const;
     const Record* features() const;
     std::size_t indexOf(const std::string& proctype) const;
 };

@@ -81,7 +81,7 @@ const std::map<char, std::vector<Form>>& grammar() {
         {'t', {{"($v $r $c)", 0, 5}, {"($e $r $e)", mayCompute, 2}, {"f.A"}, {"($v != k)", 0, 2},
                {"(!$t)", mayCompute}, {"($t && $t)", mayCompute}, {"($t || $t)", mayCompute, 2},
                {"(len($q) $r $c)", buffers}, {"P@here", remotes | pastFirst, 2}, {"P[$c]@here", remotes | pastFirst}, {"(P[0]:m $r $c)", remotes | pastFirst},
-               {"(_nr_pr $r 2)", remotes | runs}}},
+               {"(_nr_pr $r 2)", remotes | runs, 3}, {"(_last != $c)", remotes | loops}}},
         // Channels, and what stands for the two fields of a message.
         {'q', {{"q", 0, 3}, {"qs[$j]", arrays}, {"mine", channelValues | inProcess, 2}}},
         {'h', {{"r", 0, 3}, {"rs[$j]", arrays}}},
@@ -119,6 +119,12 @@ const std::map<char, std::vector<Form>>& grammar() {
                {"select (y : 0 .. 2)", loops | mayBlock}, {"select (m : b .. 2)", loops | mayBlock},
                {"do :: $O :: $t -> break od", loops | compound | unbroken},
                {"$a; $L$#: $s", labels | compound, 5}, {"$L$#: $g", labels | unbroken, 3},
+               {"$a; { $L$#: do :: $O :: $t -> break od }", labels | compound | unbroken},
+               {"if :: $L$#: do :: $O :: $t -> break od :: $O fi", labels | compound | unbroken},
+               {"$a; $L$#: { do :: $O od } unless { $t }", labels | escapes | compound | unbroken},
+               {"atomic { $[$a; if :: $t -> goto last :: $O fi$] }", atomics | jumps | compound, 2},
+               {"mail!pairs[$j]", records | transfer, 2}, {"mail?pair", records | transfer},
+               {"mail?$n, $w", records | transfer}, {"$a; { byte late[2] = $b; late[1] = !late[1]; $v = late[$j] }", arrays | loops},
                {"via = $V", channelValues}, {"if :: spawned < 2 -> spawned++; run child($b, $Q) :: else fi", runs | mayBlock}}},
         {'V', {{"q"}, {"qs[1]"}, {"r", handshakes, 2}}},
         {'L', {{"end"}, {"progress"}, {"accept", acceptance}}},
@@ -130,9 +136,9 @@ const std::map<char, std::vector<Form>>& grammar() {
         {'B', {{"here: $E do\n  :: $<$O\n  :: $O$]\n  od", 0, 4}, {"$s;\n  here: $s;\n  $s", 0, 2},
                {"$a;\n  here: $E do\n  :: $<$O; progress$#: $a\n  :: $O\n  :: $t -> break$]\n  od", 0, 2}}},
         {'E', {{""}, {"end:", 0, 2}}},
-        {'R', {{"", 0, 1}, {"provided ($t)", provisos}}},
+        {'R', {{"", 0, 1}, {"provided (($n $r $c) || f.A)", provisos}}},
         {'f', {{"[] ($t || $t)", 0, 3}, {"<> $t"}, {"[] <> $t"}, {"<> [] $t"}, {"[] ($t -> <> $t)", 0, 2}, {"$t U $t"},
-               {"$t W $t"}, {"$t V $t"}, {"([] <> $t) -> ([] <> $t)"}, {"(<> $t) <-> ([] $t)"}}},
+               {"$t W $t"}, {"$t V $t"}, {"[] $t -> <> $t && $t U $t"}, {"! <> $t || $t"}, {"([] <> $t) -> ([] <> $t)"}, {"(<> $t) <-> ([] $t)"}}},
         {'N', {{"do :: $t :: $t && $t -> break od"}, {"do :: true :: $t -> break od; accept: do :: $t od"},
                {"again: do :: $t -> break :: else od; accept: $t; goto again"}, {"do :: assert($t || $t) od"},
                {"do :: true :: atomic { $t -> assert($t) } od"}}},
@@ -160,6 +166,7 @@ unsigned g : 2 = $c; bit b; byte y, spawned, a[3]; short s; int z;
 Pair pair, pairs[2];
 chan q = [2] of { mtype, byte }; chan qs[2] = [1] of { mtype, byte }; chan post = [1] of { chan };
 chan r = [0] of { mtype, byte }; chan rs[2] = [0] of { mtype, byte };
+chan mail = [1] of { Pair };
 inline swap(one, other) { round = one; one = other; other = round; round = 0 }
 )");
         const std::string locals = "unsigned l : 2; byte round, top, own[3]; chan via = q;";

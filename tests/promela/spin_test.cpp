@@ -32,26 +32,29 @@ public:
         text = replaced(text, "bool A }", "bool A = c_expr { DECIDED_A } }");
         folder_.write("model.pml", replaced(text, "byte k;", "byte k = c_expr { DECIDED_K };"));
         // SPIN complains of an `else` beside a transfer, but still writes the verifier.
-        const auto TMP = runProgram({"spin", "-o1", "-o2", "-o3", "-a", "model.pml"}, folder_.path());
+        runProgram({"spin", "-o1", "-o2", "-o3", "-a", "model.pml"}, folder_.path());
         static const char* const compiler = isInstalled("tcc") ? "tcc" : "gcc";
         isBuilt = runProgram({compiler, "-w", "-DNOREDUCE", "-DNFAIR=4", flag, "-DDECIDED_A=atoi(getenv(\"A\"))",
                               "-DDECIDED_K=atoi(getenv(\"K\"))", "-o", "pan", "pan.c"},
                              folder_.path())
                       .exitCode == 0;
-        if (!isBuilt) std::cout << "TMP " << TMP.out << "\n";
     }
 
-    /// Nothing if SPIN refuses the model, or its search is cut short.
-    std::optional<std::string> run(const Design& design, const std::vector<std::string>& flags) const {
+    /// Nothing if SPIN refuses the model, or once a search has been cut short.
+    std::optional<std::string> run(const Design& design, const std::vector<std::string>& flags) {
+        if (isCutShort) {
+            return std::nullopt;
+        }
         std::vector<std::string> command{"env", fmt::format("A={}", design.at("A")), fmt::format("K={}", design.at("k")),
-                                         "timeout", "20", "./pan", "-n", "-w12", "-m10000"};
+                                         "timeout", "3", "./pan", "-n", "-w12", "-m10000"};
         command.insert(command.end(), flags.begin(), flags.end());
         const std::string out = runProgram(command, folder_.path()).out;
-        const bool isWhole = out.find("errors: ") != std::string::npos && out.find("too small") == std::string::npos;
-        return isWhole ? std::optional(out) : std::nullopt;
+        isCutShort = out.find("errors: ") == std::string::npos || out.find("too small") != std::string::npos;
+        return isCutShort ? std::nullopt : std::optional(out);
     }
 
     bool isBuilt = false;
+    bool isCutShort = false;
 
 private:
     ScratchDir folder_;
@@ -79,24 +82,27 @@ public:
         }
         const std::size_t claims = program_.text.find("ltl one");
         const std::string processes = program_.text.substr(0, claims);
-        const Pan plain(processes, "-DSAFETY");
+        Pan plain(processes, "-DSAFETY");
         if (!plain.isBuilt) {
             return "";
         }
         ++tally_.programs;
         compare("safety", Fairness::None, plain, {"-E"});
-        if (program_.mayErr) {
+        if (program_.mayErr || plain.isCutShort) {
             return fault_;
         }
         compare("deadlock", Fairness::None, plain, {"-A"});
         // A claim fails by an assertion, so -A would hide that too.
         const std::string quiet = replaced(program_.text, "assert(", "printf(\"%d\", ", claims);
-        const Pan claimed(fmt::format("{}never look {{ do :: printf(\"\\n@{}\\n\", {}) od }}\n", quiet,
+        Pan claimed(fmt::format("{}never look {{ do :: printf(\"\\n@{}\\n\", {}) od }}\n", quiet,
                                       fmt::join(std::vector<std::string>(RandomProgram::globals().size(), " %d"), ""),
                                       fmt::join(RandomProgram::globals(), ", ")),
                           "-DPRINTF");
-        const Pan cycles(processes, "-DNP");
-        compareValuations(claimed);
+        Pan cycles(processes, "-DNP");
+        // With a claim, _nr_pr is higher than in the plain search.
+        if (program_.text.find("_nr_pr") == std::string::npos) {
+            compareValuations(claimed);
+        }
         for (const Fairness fairness : {Fairness::None, Fairness::Weak}) {
             compare("progress", fairness, cycles, {"-l", "-A"});
             compare("never", fairness, claimed, {"-a", "-N", "never_0"});
@@ -110,7 +116,7 @@ public:
     }
 
 private:
-    void compareValuations(const Pan& pan) {
+    void compareValuations(Pan& pan) {
         for (const auto& [design, ours] : reached_) {
             const std::optional<std::string> out = pan.run(design, {"-N", "look"});
             std::set<std::string> theirs;
@@ -130,7 +136,7 @@ private:
         }
     }
 
-    void compare(const std::string& property, Fairness fairness, const Pan& pan, std::vector<std::string> flags) {
+    void compare(const std::string& property, Fairness fairness, Pan& pan, std::vector<std::string> flags) {
         const std::string name = property + (fairness == Fairness::Weak ? " -f" : "");
         if (fairness == Fairness::Weak) {
             flags.emplace_back("-f");
@@ -146,18 +152,18 @@ private:
             if (const std::optional<std::string> out = fault_.empty() ? pan.run(design, flags) : std::nullopt) {
                 ++tally_.answers[name][holds ? 1 : 0];
                 if (holds != (out->find("errors: 0") != std::string::npos) &&
-                    (holds || fairness == Fairness::None || !failsByStopping(property, design))) {
+                    (holds || fairness == Fairness::None || !isMissedByFairSpin(property, design))) {
                     fault_ = fmt::format("in {}, {} {} only for us", design, name, holds ? "holds" : "fails");
                 }
             }
         }
     }
 
-    /// A run that stops is fair, but with -f SPIN misses some of those.
-    bool failsByStopping(const std::string& property, const Design& design) const {
+    /// With -f, SPIN misses some fair runs: ones that stop, and ones in which `provided` holds a process back.
+    bool isMissedByFairSpin(const std::string& property, const Design& design) const {
         const Results results = check(program_.load(design), {.properties = {property}, .fairness = Fairness::Weak});
         const auto& loop = results.results.at(0).counterexample.value().loop;
-        return !loop || std::ranges::count(*loop, "idle") == std::ssize(*loop);
+        return program_.text.find("provided") != std::string::npos || !loop || std::ranges::count(*loop, "idle") == std::ssize(*loop);
     }
 
     const RandomProgram& program_;

@@ -15,6 +15,12 @@ std::optional<program::TermId> invariantIn(const model::Property& property) {
     return isInvariant ? formula->fluents[0].proposition : std::nullopt;
 }
 
+/// A formula sees only the states in which the program has started.
+ProgramStep::State seenBy(const model::Property& property, const program::Program& program, ProgramStep::State state) {
+    state.cells[program.hasStarted] = ProgramStep::constant(invariantIn(property) ? 1 : 0);
+    return state;
+}
+
 class ProgramSystem {
 public:
     using Formula = logic::Formula;
@@ -40,6 +46,7 @@ public:
             now_.control.push_back(newBit(fmt::format("control {}", id)));
             bitOf_.emplace_back(program::none, id);
         }
+        now_ = seenBy(property_, program_, std::move(now_));
     }
 
     std::vector<Obligation> obligations(const std::optional<logic::Valuation>& design, const Invariant& invariant) {
@@ -51,7 +58,7 @@ public:
             parts.insert(parts.end(), given.begin(), given.end());
             return formulas_.all(parts);
         };
-        const Formula starts = within({!truthOf(invariant, step_.start())});
+        const Formula starts = within({!truthOf(invariant, seenBy(property_, program_, step_.start()))});
         given.push_back(truthOf(invariant, now_));
         const ProgramStep::Choices choices = step_.choices(now_);
         std::vector<Formula> bad{property_.as<model::DeadlockFreedom>() != nullptr ? step_.isDeadlocked(now_, choices)
@@ -165,7 +172,7 @@ logic::Formula replayProgram(const Subject& subject, const model::Property& prop
     const program::Program& program = *subject.network.program->source;
     const logic::Valuation design = subject.design(trace.design);
     ProgramStep step(program, formulas, budget);
-    ProgramStep::State state = step.start();
+    ProgramStep::State state = seenBy(property, program, step.start());
     const std::optional<program::TermId> required = invariantIn(property);
     // The designs that have come so far, and those that have violated the property on the way.
     logic::Formula going = logic::always;
