@@ -44,6 +44,10 @@ void Circuit::ProgramEncoder::run(std::vector<Formula>& rules) {
     circuit_.inControl.assign(program_.processes.size(), logic::never);
     for (const Command& command : program_.commands) {
         present_.push_back(program_.runs(command.process) ? circuit_.enabled(program_.idOf(command)) : logic::never);
+        // The guard implies this in every state that is reached. With it, the sums are inductive too.
+        if (command.starts != program::none) {
+            present_.back() = formulas_.both(present_.back(), circuit_.at(command.starts, program::absent));
+        }
         if (command.isHandshake()) {
             handshakes_[command.channel][command.kind == Command::Kind::Accept ? 1 : 0].push_back(
                 program_.idOf(command));

@@ -44,6 +44,7 @@ public:
             isCounter_.push_back(!cell.isDropped && cell.role != Cell::Role::Transient && cell.starts.empty() &&
                                  cell.range.size() > 1);
         }
+        isCounter_[program.hasStarted] = false;
         for (const Process& process : program.processes) {
             isCounter_[process.place] = false;
         }

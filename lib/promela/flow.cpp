@@ -207,8 +207,8 @@ private:
             firstInDStep = options.size();
         }
         for (const NodeId option : node.options) {
-            listStatements(option, marks | (marksWhatFollows(node, nodes_[option]) ? nodes_[option].marks : 0), escapesEnd, firstInDStep,
-                           options);
+            listStatements(option, marks | (marksWhatFollows(node, nodes_[option]) ? nodes_[option].marks : 0),
+                           escapesEnd, firstInDStep, options);
         }
         if (node.kind == Kind::Statement || node.kind == Kind::Jump) {
             const auto [target, isAtomic] = landing(node.next);

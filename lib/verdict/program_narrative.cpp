@@ -18,15 +18,21 @@ public:
     ProgramNarrator(const model::PartialModel& model, const engine::Task& task, const engine::Trace& trace,
                     const Budget& budget)
         : model_(model), task_(task), trace_(trace),
-          owned_(program::prepare(
-              *task.network().program,
-              {.claim = task.network().program->claim, .reportsAssertions = task.isSafety(), .reduces = false},
-              budget)),
+          owned_(program::prepare(*task.network().program,
+                                  {.claim = task.network().program->claim,
+                                   .reportsAssertions = task.isSafety(),
+                                   .hasStartStep = task.violation() != nullptr,
+                                   .reduces = false},
+                                  budget)),
           program_(*owned_), machine_(program_, logic::Evaluation(model.network.formulas, trace.design), budget),
           inTransit_(program_.channels.size()) {
         machine_.forEachStart(logic::allDesigns, [&](const model::Word* start, logic::DesignSet) {
             state_.assign(start, start + machine_.words());
         });
+        if (task.violation() != nullptr) {
+            machine_.expand(state_.data(), logic::allDesigns);
+            state_.assign(machine_.target(0), machine_.target(1));
+        }
         memory_.emplace(program_, machine_, state_.data());
     }
 

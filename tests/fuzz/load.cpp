@@ -14,6 +14,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (name == "fuzz.uvl" || name == "fuzz.dimacs") {
         texts.push_back({"behaviour.fsp", "P = (a -> P)."});
     }
+    // These would start the C preprocessor, which reads whatever files the text names.
+    if (name == "fuzz.pml" && texts[0].text.find_first_of("#\\") != std::string::npos) {
+        return -1;
+    }
     const Control control{.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100)};
     try {
         Model::parse(texts, {}, control);

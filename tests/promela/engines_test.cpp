@@ -26,7 +26,8 @@ bool hasAtMost(const Model& model, std::size_t states) {
 
 CheckOptions askingAll(const Model& model, std::uint64_t seed) {
     constexpr std::array kinds{Fairness::None, Fairness::Weak, Fairness::None, Fairness::Strong, Fairness::Choice};
-    return {.properties = model.properties(), .fairness = kinds.at(seed % 5), .threads = 1, .fairChoiceInPromela = true};
+    return {
+        .properties = model.properties(), .fairness = kinds.at(seed % 5), .threads = 1, .fairChoiceInPromela = true};
 }
 
 Failures plainFailures(const RandomProgram& program, CheckOptions options) {
@@ -75,7 +76,8 @@ public:
         std::string fault;
         for (const model::Property& property : source.properties) {
             const auto patience = std::chrono::milliseconds(mustSettle ? 60'000 : 300);
-            verdict::Checker checker(source, options, {.deadline = std::chrono::steady_clock::now() + patience}, tuning);
+            verdict::Checker checker(source, options, {.deadline = std::chrono::steady_clock::now() + patience},
+                                     tuning);
             const verdict::Checker::Outcome outcome = checker.run(property, verdict::Depth::Exact);
             const Result& result = outcome.result;
             const std::set<Design>& failing = truth.at(property.name);
@@ -89,8 +91,8 @@ public:
             ++verdicts[result.verdict];
             if (!isRight && fault.empty()) {
                 fault = fmt::format("{} fails in {}, but is {} {}(engine {}, fairness {}, reduce {}, threads {})",
-                                    property.name, failing, toString(result.verdict), result.reason, int(options.engine),
-                                    int(options.fairness), options.reduce, options.threads);
+                                    property.name, failing, toString(result.verdict), result.reason,
+                                    int(options.engine), int(options.fairness), options.reduce, options.threads);
             }
         }
         return fault;
@@ -149,7 +151,8 @@ TEST(RandomPrograms, CertificatesVerify) {
             return std::string();
         }
         const ScratchDir folder;
-        const CheckOptions options{.properties = {"deadlock", "safety", "one"}, .threads = 1, .keepEvidence = seed % 2 == 0};
+        const CheckOptions options{
+            .properties = {"deadlock", "safety", "one"}, .threads = 1, .keepEvidence = seed % 2 == 0};
         const Results results = check(model, options);
         certify(model, results, folder.path(), options);
         const Verification verification = verifyAgainst(folder.path(), model);

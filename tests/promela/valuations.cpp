@@ -24,6 +24,7 @@ std::optional<std::set<std::string>> reachedValuations(const Model& model, const
     const auto whole = program::prepare(*network.program, {.reportsAssertions = false, .reduces = false});
     const logic::Valuation valuation = valuationOf(model, design);
     program::Machine machine(*whole, logic::Evaluation(network.formulas, valuation), budget);
+    machine.reportsLimits = true;
     std::vector<program::CellId> shown;
     for (const std::string& name : cells) {
         shown.push_back(std::ranges::find(whole->cells, name, &program::Cell::name) - whole->cells.begin());
@@ -49,6 +50,10 @@ std::optional<std::set<std::string>> reachedValuations(const Model& model, const
         }
         found.insert(std::move(values));
         for (std::size_t index = machine.expand(state, logic::allDesigns).size(); index-- > 0;) {
+            if (const program::FaultId fault = machine.fault(index);
+                fault != program::none && whole->faults[fault].kind == program::Fault::Kind::Limit) {
+                return std::nullopt;
+            }
             reach(machine.target(index));
         }
     }

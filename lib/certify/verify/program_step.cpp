@@ -169,7 +169,15 @@ ProgramStep::Formula ProgramStep::allows(const View& view, const program::Comman
         process.isClaim
             ? logic::never
             : formulas_.both(equal(view.state.cells[process.place], constant(command.from)), command.designs);
-    return isThere == logic::never ? isThere : formulas_.both(isThere, formulas_.any(value(view, command.guard)));
+    if (isThere == logic::never) {
+        return isThere;
+    }
+    // Only a process that is not there can be started.
+    const Formula hasRoom =
+        command.starts == program::none
+            ? logic::always
+            : equal(view.state.cells[program_.processes[command.starts].place], constant(program::absent));
+    return formulas_.all(std::array{isThere, hasRoom, formulas_.any(value(view, command.guard))});
 }
 
 void ProgramStep::run(const program::Command& command, View& view, Outcome& outcome) {
