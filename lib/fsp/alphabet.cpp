@@ -38,7 +38,13 @@ public:
         if (action == branch.actions.size()) {
             return (*this)(branch.next);
         }
-        return known(branch.actions[action].parts, "", [&] { return from(branch, action + 1); });
+        // The guard spares the search of a branch that is just one action, as in `when (s & 7) tell[s & 7] -> P[s]`.
+        const Label& label = branch.actions[action];
+        const bool isLone =
+            branch.actions.size() == 1 && !branch.next.target.text.empty() &&
+            std::ranges::all_of(label.parts, [](const syntax::LabelPart& part) { return part.variable().empty(); });
+        return known(label.parts, "", isLone && branch.guard ? &*branch.guard : nullptr,
+                     [&] { return from(branch, action + 1); });
     }
 
 private:
@@ -64,7 +70,8 @@ private:
         return low && high ? std::optional(logic::Interval{low->low, high->high}) : std::nullopt;
     }
 
-    bool known(std::span<const syntax::LabelPart> parts, const std::string& prefix, const std::function<bool()>& rest) {
+    bool known(std::span<const syntax::LabelPart> parts, const std::string& prefix, const Expression* guard,
+               const std::function<bool()>& rest) {
         if (parts.empty()) {
             const std::optional<ActionId> action = context_.findAction(prefix);
             return action && alphabet_.contains(*action) && rest();
@@ -77,9 +84,16 @@ private:
         bool result = true;
         for (std::int64_t at = 0; result && at < syntax::sizeOf(*domain); ++at) {
             context_.budget.tick(10);
+            const auto* range = std::get_if<logic::Interval>(&*domain);
+            if (guard != nullptr && range != nullptr && parts.front().bounds.size() == 1 &&
+                openIn(parts.front().bounds, box_) &&
+                rulesOut(*guard, parts.front().bounds[0], static_cast<int>(range->low + at), box_,
+                         context_.evaluator)) {
+                continue;
+            }
             const std::string word = syntax::memberOf(*domain, at);
             box_.scope.push_back({parts.front().variable(), syntax::valueOfLabel(word)});
-            result = known(parts.subspan(1), syntax::dotted(prefix, word), rest);
+            result = known(parts.subspan(1), syntax::dotted(prefix, word), guard, rest);
             box_.scope.pop_back();
         }
         return result;

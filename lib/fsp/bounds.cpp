@@ -124,7 +124,28 @@ struct IntervalSemantics {
     const syntax::Evaluator& evaluator;
 };
 
+bool areWrittenAlike(const Expression& a, const Expression& b) {
+    const auto isAlike = [](const Expression& one, const Expression& other) {
+        return one.joinedBy == other.joinedBy && areWrittenAlike(one, other);
+    };
+    return a.kind == b.kind && a.number == b.number && a.name == b.name && a.label.parts.empty() &&
+           b.label.parts.empty() && std::ranges::equal(a.operands, b.operands, isAlike);
+}
+
 } // namespace
+
+bool rulesOut(const Expression& guard, const Expression& index, int value, const Box& box,
+              const syntax::Evaluator& evaluator) {
+    if (areWrittenAlike(guard, index)) {
+        return value == 0;
+    }
+    if (guard.kind != Expression::Kind::Chain || guard.operands.size() != 2 || syntax::isLogical(guard) ||
+        !areWrittenAlike(guard.operands[0], index)) {
+        return false;
+    }
+    const Bounds other = boundsOf(guard.operands[1], box, evaluator);
+    return other && truthWithin(combine(guard.operands[1].joinedBy, {value, value}, *other)) == false;
+}
 
 Slot openIn(std::span<const Expression> expressions, const Box& box) {
     Slot best;

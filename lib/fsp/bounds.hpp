@@ -27,4 +27,8 @@ std::optional<logic::Interval> boundsOf(const Expression& expression, const Box&
 /// Whether an expression is true throughout the box, or false throughout, as far as its bounds show.
 std::optional<bool> truthOf(const Expression& expression, const Box& box, const syntax::Evaluator& evaluator);
 
+/// Whether a guard, which is just `index` or one comparison of it, is false wherever the index has this value.
+bool rulesOut(const Expression& guard, const Expression& index, int value, const Box& box,
+              const syntax::Evaluator& evaluator);
+
 } // namespace partialmodel::fsp

@@ -107,5 +107,15 @@ TEST(Process, MenusAndAnimationsChangeNothing) {
               "1/1");
 }
 
+TEST(Alphabet, HasWhatAGuardLetsAnUnreachedIndexDo) {
+    const auto under = [](const std::string& guard) {
+        return alphabetOf("P = Q[1], Q[s:0..255] = (when (" + guard + ") tell[s & 3] -> Q[s]).");
+    };
+    EXPECT_EQ(under("s & 3"), "tell.1 tell.2 tell.3");
+    EXPECT_EQ(under("(s & 3) != 2"), "tell.0 tell.1 tell.3");
+    EXPECT_EQ(under("(s & 3) < s"), "tell.0 tell.1 tell.2 tell.3");
+    EXPECT_EQ(under("s & 5"), "tell.0 tell.1 tell.2 tell.3");
+}
+
 } // namespace
 } // namespace partialmodel::testing
