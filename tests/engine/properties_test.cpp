@@ -5,6 +5,7 @@
 #include "engine/slice/slice.hpp"
 #include "model/designs.hpp"
 #include "support/files.hpp"
+#include "verdict/checker.hpp"
 
 #include <partialmodel/check.hpp>
 
@@ -27,6 +28,16 @@ Result only(const Model& model, const std::string& property, Fairness fairness =
     return check(model, {.properties = {property}, .fairness = fairness}).results.at(0);
 }
 
+/// With all the time it needs, and no other method to race with.
+Result byMethod(const Model& model, const std::string& property, schedule::Method method) {
+    const std::array rows{schedule::Row{1, method, schedule::always, schedule::never, schedule::Unlimited}};
+    const model::PartialModel& inner = model.data().model;
+    const CheckOptions options{.properties = {property}};
+    return verdict::Checker(inner, options, {}, {.portfolio = {.rows = rows}})
+        .run(*verdict::selectProperties(inner, options).at(0), verdict::Depth::Table)
+        .result;
+}
+
 const std::string toggles = "Q = (on -> off -> Q).\n||SYS = (P || q[1..70]:Q).\n";
 
 TEST(Liveness, IsProvedWithoutVisitingStates) {
@@ -35,12 +46,11 @@ TEST(Liveness, IsProvedWithoutVisitingStates) {
                                                                     {"mutex", "TURN", Verdict::True},
                                                                     {"mutex", "IN", Verdict::True},
                                                                     {"server", "USE", Verdict::True},
-                                                                    {"server", "LIVE", Verdict::True},
-                                                                    {"commit", "LIVE", Verdict::Maybe}}) {
-        const Result result = only(family(name, 32), property);
+                                                                    {"server", "LIVE", Verdict::True}}) {
+        const Result result = byMethod(family(name, 32), property, schedule::InvariantsAndWalks);
         EXPECT_EQ(result.verdict, verdict) << name << " " << property << ": " << result.reason;
-        EXPECT_EQ(result.engine, "induction") << name;
-    }
+        EXPECT_EQ(result.engine, "induction") << name; }
+    EXPECT_EQ(only(family("commit", 32), "LIVE").verdict, Verdict::Maybe);
 }
 
 TEST(Liveness, EachFairnessAsksMoreOfTheScheduler) {
@@ -108,13 +118,15 @@ TEST(Formulas, AnEasyPropertyDoesNotWaitForAHardOne) {
 }
 
 TEST(Symmetry, LeavesFewStatesOfLikeThreads) {
-    const Result result = only(family("ticket", 10), "safety");
-    EXPECT_EQ(result.verdict, Verdict::Maybe);
+    const Result result = byMethod(Model::load({sourceDir() / "examples/families/ticket.fsp"},
+                                               {.constants = {{"N", 10}}, .assumptions = {"ATOMIC"}}),
+                                   "safety", schedule::SymmetricSearch);
+    EXPECT_EQ(result.verdict, Verdict::True);
     EXPECT_EQ(result.engine, "explicit");
 }
 
 TEST(Invariants, CountVotesThatOneActionResets) {
-    const Result result = only(family("quorum", 50), "deadlock");
+    const Result result = byMethod(family("quorum", 50), "deadlock", schedule::InvariantsAndWalks);
     EXPECT_EQ(result.verdict, Verdict::Maybe);
     EXPECT_EQ(result.engine, "induction");
 }
