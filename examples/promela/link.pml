@@ -1,10 +1,11 @@
 /* A product line of data links, with 10 decisions. A sender passes numbered messages to a receiver through a relay.
+   The sender adds keep-alive messages, the receiver asks for pauses, and an auditor counts the deliveries.
    `safety` says that the receiver delivers each message once, whole and in order.
 
    The decisions are the fields of `features`. SPIN reads the file too: -DDESIGN=n gives it the design whose bits are
    those of n. */
 #ifndef MESSAGES
-#define MESSAGES 6
+#define MESSAGES 3
 #endif
 
 #ifndef DESIGN
@@ -16,9 +17,9 @@ typedef features {
     bool Numbers;   /* the receiver drops a message that it has had */
     bool Checksum;  /* and one that was changed */
     bool Complains; /* and asks for that one again */
-    bool Audits;    /* an auditor counts the deliveries */
-    bool Pauses;    /* the receiver may ask for a pause */
-    bool Keepalive; /* an idle sender sends empty messages */
+    bool Confirms;  /* it confirms a message that it has had */
+    bool Trusts;    /* the sender takes any confirmation for that of its last message */
+    bool Shields;   /* the relay never loses a keep-alive message */
 }
 features f;
 #define has(name, bit) f.name
@@ -33,9 +34,9 @@ features f;
 #define NUMBERS   has(Numbers, 4)
 #define CHECKSUM  has(Checksum, 5)
 #define COMPLAINS has(Complains, 6)
-#define AUDITS    has(Audits, 7)
-#define PAUSES    has(Pauses, 8)
-#define KEEPALIVE has(Keepalive, 9)
+#define CONFIRMS  has(Confirms, 7)
+#define TRUSTS    has(Trusts, 8)
+#define SHIELDS   has(Shields, 9)
 
 mtype = { data, ping, ack, nak, pause };
 chan up = [2] of { mtype, byte, byte };   /* kind, number, contents */
@@ -54,13 +55,13 @@ end:
        do
        :: back ? reply, number ->
           if
-          :: reply == ack && number == sent -> sent++; break
+          :: reply == ack && (TRUSTS || number == sent) -> sent++; break
           :: reply == nak && RETRIES -> if :: up ! data, sent, sent + 1 :: full(up) fi
           :: else
           fi
        :: atomic { RETRIES && empty(back) && nfull(up) -> up ! data, sent, sent + 1 }
        od
-    :: atomic { KEEPALIVE && empty(up) -> up ! ping, 0, 0 }
+    :: atomic { empty(up) -> up ! ping, 0, 0 }
     :: atomic { sent == MESSAGES && nempty(back) -> back ? _, _ }
     od
 }
@@ -73,7 +74,7 @@ end:
     :: up ? kind, number, contents ->
        if
        :: true -> down ! kind, number, contents
-       :: LOSES
+       :: LOSES && !(SHIELDS && kind == ping)
        :: REPEATS -> down ! kind, number, contents; down ! kind, number, contents
        :: GARBLES -> down ! kind, number, 0
        fi
@@ -98,17 +99,17 @@ end:
        :: CHECKSUM && contents != number + 1 -> if :: COMPLAINS -> offer(nak) :: else fi
        :: else ->
           if
-          :: NUMBERS && number != delivered
+          :: NUMBERS && number != delivered -> if :: CONFIRMS -> offer(ack) :: else fi
           :: else ->
              assert(contents == delivered + 1);
              if
-             :: contents == delivered + 1 -> delivered++; if :: AUDITS -> audit ! number :: else fi
+             :: contents == delivered + 1 -> delivered++; audit ! number
              :: else
-             fi
-          fi;
-          offer(ack)
+             fi;
+             offer(ack)
+          fi
        fi
-    :: atomic { PAUSES && sent < MESSAGES && empty(back) -> back ! pause, 0 }
+    :: atomic { sent < MESSAGES && empty(back) -> back ! pause, 0 }
     od
 }
 

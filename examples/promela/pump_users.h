@@ -8,13 +8,13 @@ chan remove = [0] of { byte };
 
 active proctype operator() {
     do
-    :: add !  1
-    :: add !  2
+    :: add ! 1
+    :: add ! 2
     od
 }
 
 active proctype pump() {
     do
-    :: remove ?  _
+    :: remove ? _
     od
 }

@@ -48,7 +48,7 @@ lts::Lts measureProgram(const model::Network& network, const logic::Valuation& d
         space.processes.push_back({name, statesOf(alone), statesOf(lts::minimalProcess(alone, budget).lts)});
     }
     for (const program::Part& part :
-         program::findParts(*found.program, true, usualTuning.programs.workForThoroughAnalysis / 10, budget)) {
+         program::findParts(*found.program, true, usualTuning.programs.workForThoroughAnalysis / 2, budget)) {
         space.processes.push_back({part.name, part.states, part.minimalStates});
     }
     return std::move(found.whole);

@@ -18,7 +18,8 @@ ltl::Violation observeProgram(model::Network& network, model::Temporal formula, 
     program::Purpose purpose{.claim = formula.claim.value_or(program::none),
                              .reportsAssertions = false,
                              .hasStartStep = true,
-                             .reduces = reduces};
+                             .reduces = reduces,
+                             .workForDeadCells = usualTuning.programs.workForDeadCellsOfFormula};
     for (const model::Fluent& fluent : violation.fluents) {
         purpose.propositions.push_back(fluent.proposition.value());
     }

@@ -344,9 +344,11 @@ bool AmpleSets::isAmple(ProcessId process, const Machine& machine, const Word* s
 }
 
 ProcessId AmpleSets::expand(Machine& machine, const Word* state, DesignSet designs,
-                            std::span<const model::Successor>& successors) const {
+                            std::span<const model::Successor>& successors, bool avoidsLoopsWithChoice) const {
     for (const ProcessId id : hopeful_) {
-        if (isAmple(id, machine, state)) {
+        const Candidate& candidate = candidates_[id][machine.place(state, id)];
+        if (candidate.isPossible && !(avoidsLoopsWithChoice && candidate.closesLoop && candidate.uses.size() > 1) &&
+            isAmple(id, machine, state)) {
             successors = machine.expand(state, designs, id);
             if (machine.goesOnIn(designs)) {
                 return id;

@@ -18,9 +18,11 @@ public:
     AmpleSets(const Program& program, bool onlyPrivate, const Budget& budget);
 
     /// Expands a state by the ample steps of one process, and returns that process. If there is none that moves in
-    /// all the designs, it returns `none`, and the caller must expand the state in full.
+    /// all the designs, it returns `none`, and the caller must expand the state in full. It can be told to
+    /// pass over a process that has a choice in which it may close a loop.
     ProcessId expand(Machine& machine, const Word* state, DesignSet designs,
-                     std::span<const model::Successor>& successors) const;
+                     std::span<const model::Successor>& successors, bool avoidsLoopsWithChoice = false) const;
+    bool isHopeless() const { return hopeful_.empty(); }
     /// Every cycle of ample steps has one for which this is true.
     bool closesLoop(const Machine& machine, const Word* state, ProcessId process) const {
         return candidates_[process][machine.place(state, process)].closesLoop;

@@ -2,6 +2,7 @@
 
 #include "program/accesses.hpp"
 #include "program/projection.hpp"
+#include "program/webs.hpp"
 
 #include <boost/dynamic_bitset.hpp>
 
@@ -84,11 +85,8 @@ public:
         : program_(program), accesses_(program), terms_(program.terms), showsMessages_(showsMessages) {}
 
     /// First with all the counters that the users keep, and if that is too much, with just those of the indices.
-    std::optional<Table> tableFor(std::vector<CellId> cells, std::size_t work, const Budget& budget) {
-        std::erase_if(cells, [&](CellId cell) { return !accesses_.isFree[cell] || !accesses_.changes[cell]; });
-        if (cells.empty()) {
-            return std::nullopt;
-        }
+    std::optional<Table> tableFor(const std::vector<CellId>& cells, std::size_t work, const Budget& budget) {
+
         for (const bool withAllCounters : {true, false}) {
             try {
                 return attempt(cells, withAllCounters, budget.withWorkLimit(work / 2));
@@ -97,6 +95,40 @@ public:
             }
         }
         return std::nullopt;
+    }
+
+    std::optional<Table> attempt(std::vector<CellId> cells, bool withAllCounters, const Budget& budget) {
+        std::erase_if(cells, [&](CellId cell) { return !accesses_.isFree[cell] || !accesses_.changes[cell]; });
+        if (cells.empty()) {
+            return std::nullopt;
+        }
+        std::set<ProcessId> users;
+        for (const CellId cell : cells) {
+            users.insert(accesses_.users[cell].begin(), accesses_.users[cell].end());
+        }
+        std::set<CellId> tracked = indexCells(cells, users, budget);
+        const std::set<CellId> indices = tracked;
+        if (withAllCounters) {
+            tracked = counters(users, indices, budget);
+        }
+        // A record may hold its own indices and length. Those are followed, and the rest is examined.
+        std::erase_if(tracked, [&](CellId cell) {
+            const Cell& own = program_.cells[cell];
+            const bool isExamined =
+                std::ranges::binary_search(cells, cell) && (cells.size() == 1 || own.name.ends_with(']'));
+            return isExamined || own.role != Cell::Role::Variable || own.isDropped;
+        });
+        std::erase_if(cells, [&](CellId cell) { return tracked.contains(cell); });
+        if (cells.empty() || (tracked.empty() && users.size() == 1)) {
+            return std::nullopt;
+        }
+        for (const CellId cell : tracked) {
+            users.insert(accesses_.writers[cell].begin(), accesses_.writers[cell].end());
+        }
+        for (const ProcessId id : users) {
+            tracked.insert(program_.processes[id].place);
+        }
+        return tabulate(Projection(program_, terms_, tracked, users, budget, {}), cells, budget);
     }
 
 private:
@@ -122,16 +154,27 @@ private:
                 addReads(terms_, term.operands[0], found);
             }
         };
-        std::vector<std::set<CellId>> ties;
+        std::vector<std::pair<CommandId, std::set<CellId>>> ties;
         forEachCommand(users, budget, [&](const Command& command) {
             program_.forEachRead(command, addIndex);
             program_.forEachWrite(command, addIndex);
             std::vector<TermId> conjuncts;
             terms_.listConjuncts(command.guard, conjuncts);
-            std::ranges::for_each(conjuncts, [&](TermId conjunct) { addReads(terms_, conjunct, ties.emplace_back()); });
+            std::ranges::for_each(conjuncts, [&](TermId conjunct) {
+                addReads(terms_, conjunct, ties.emplace_back(program_.idOf(command), std::set<CellId>()).second);
+            });
         });
-        for (const std::set<CellId>& tie : ties) {
-            if (tie.size() == 2 && (found.contains(*tie.begin()) || found.contains(*tie.rbegin()))) {
+        std::map<CellId, std::set<CommandId>> apart;
+        for (const CellId index : found) {
+            if (accesses_.soleUser(index) != none) {
+                apart[index] = websApartFrom(program_, accesses_.soleUser(index), index, cells, budget);
+            }
+        }
+        for (const auto& [command, tie] : ties) {
+            const auto servesHere = [&, here = command](CellId cell) {
+                return found.contains(cell) && !apart[cell].contains(here);
+            };
+            if (tie.size() == 2 && std::ranges::any_of(tie, servesHere)) {
                 found.insert(tie.begin(), tie.end());
             }
         }
@@ -167,36 +210,6 @@ private:
             }
         }
         return found;
-    }
-
-    std::optional<Table> attempt(std::vector<CellId> cells, bool withAllCounters, const Budget& budget) {
-        std::set<ProcessId> users;
-        for (const CellId cell : cells) {
-            users.insert(accesses_.users[cell].begin(), accesses_.users[cell].end());
-        }
-        std::set<CellId> tracked = indexCells(cells, users, budget);
-        const std::set<CellId> indices = tracked;
-        if (withAllCounters) {
-            tracked = counters(users, indices, budget);
-        }
-        // A record may hold its own indices and length. Those are followed, and the rest is examined.
-        std::erase_if(tracked, [&](CellId cell) {
-            const Cell& own = program_.cells[cell];
-            const bool isExamined =
-                std::ranges::binary_search(cells, cell) && (cells.size() == 1 || own.name.ends_with(']'));
-            return isExamined || own.role != Cell::Role::Variable || own.isDropped;
-        });
-        std::erase_if(cells, [&](CellId cell) { return tracked.contains(cell); });
-        if (cells.empty() || (tracked.empty() && users.size() == 1)) {
-            return std::nullopt;
-        }
-        for (const CellId cell : tracked) {
-            users.insert(accesses_.writers[cell].begin(), accesses_.writers[cell].end());
-        }
-        for (const ProcessId id : users) {
-            tracked.insert(program_.processes[id].place);
-        }
-        return tabulate(Projection(program_, terms_, tracked, users, budget), cells, budget);
     }
 
     std::optional<Table> tabulate(const Projection& graph, const std::vector<CellId>& cells, const Budget& budget) {
@@ -273,6 +286,11 @@ void markDeadCells(Program& program, bool showsMessages, const Budget& budget) {
             }
         }
     }
+}
+
+std::optional<Table> tableOfDeadCells(const Program& program, std::vector<CellId> cells, bool showsMessages,
+                                      const Budget& budget) {
+    return DeadCellSearch(program, showsMessages).attempt(std::move(cells), false, budget);
 }
 
 std::vector<Table> tablesOfDeadCells(const Program& program, bool showsMessages, std::size_t work,

@@ -13,5 +13,8 @@ void markDeadCells(Program& program, bool showsMessages, const Budget& budget);
 /// It follows the places of their users and the counters beside them. It returns what it finds within so much work.
 std::vector<Table> tablesOfDeadCells(const Program& program, bool showsMessages, std::size_t work,
                                      const Budget& budget);
+/// The same for one array or record, by just its indices. Throws `Interrupted` if that takes too long.
+std::optional<Table> tableOfDeadCells(const Program& program, std::vector<CellId> cells, bool showsMessages,
+                                      const Budget& budget);
 
 } // namespace partialmodel::program

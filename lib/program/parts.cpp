@@ -2,7 +2,9 @@
 
 #include "lts/bisimulation.hpp"
 #include "program/accesses.hpp"
+#include "program/dead_cells.hpp"
 #include "program/projection.hpp"
+#include "program/webs.hpp"
 
 namespace partialmodel::program {
 namespace {
@@ -32,14 +34,18 @@ public:
     }
 
     std::vector<Part> run(std::size_t work, const Budget& budget) {
-        std::vector<Part> parts;
+        std::vector<std::pair<std::uint32_t, ProcessId>> candidates;
         for (const auto& [group, cells] : groups_) {
             const ProcessId user = accesses_.soleUser(cells[0]);
             const auto isOwn = [&](CellId cell) { return accesses_.soleUser(cell) == user; };
+            if (cells.size() > 1 && user != none && std::ranges::all_of(cells, isOwn)) {
+                candidates.emplace_back(group, user);
+            }
+        }
+        std::vector<Part> parts;
+        for (const auto& [group, user] : candidates) {
             try {
-                if (cells.size() > 1 && user != none && std::ranges::all_of(cells, isOwn)) {
-                    parts.push_back(minimise(group, user, budget.withWorkLimit(work)));
-                }
+                parts.push_back(minimise(group, user, budget.withWorkLimit(work / candidates.size())));
             } catch (const Interrupted&) {
                 budget.check();
             }
@@ -128,7 +134,16 @@ private:
         }
         std::set<CellId> tracked = cells;
         tracked.insert(shared.begin(), shared.end());
-        const Projection graph(program_, terms_, tracked, {user}, budget);
+        Projection::Shortcuts shortcuts{.deadCells =
+                                            tableOfDeadCells(program_, groups_[group], showsMessages_, budget)};
+        for (const CellId scalar : shared) {
+            for (const CommandId command : scalar != process.place
+                                               ? websApartFrom(program_, user, scalar, groups_[group], budget)
+                                               : std::set<CommandId>()) {
+                shortcuts.hidden[command].push_back(scalar);
+            }
+        }
+        const Projection graph(program_, terms_, tracked, {user}, budget, std::move(shortcuts));
         std::vector<std::size_t> kept;
         std::ranges::transform(shared, std::back_inserter(kept), [&](CellId cell) { return graph.indexOf(cell); });
         const lts::Classes classes = lts::strongBisimulation(labelled(graph, kept, budget), budget);
@@ -154,6 +169,7 @@ private:
     }
 
     const Program& program_;
+
     Accesses accesses_;
     Terms terms_;
     std::map<std::uint32_t, std::vector<CellId>> groups_;

@@ -18,7 +18,8 @@ struct Part {
 };
 
 /// Splits the processes of a prepared program into parts, and minimises each. It returns those that it can finish
-/// within so much work each. The steps from a replaced state may have other commands, but they have the same effects.
+/// within equal shares of the work. The steps from a replaced state may have other commands, but they have the same
+/// effects.
 std::vector<Part> findParts(const Program& program, bool showsMessages, std::size_t work, const Budget& budget);
 
 } // namespace partialmodel::program

@@ -6,9 +6,9 @@
 namespace partialmodel::program {
 
 Projection::Projection(const Program& program, Terms& terms, const std::set<CellId>& cells,
-                       const std::set<ProcessId>& processes, const Budget& budget)
+                       const std::set<ProcessId>& processes, const Budget& budget, Shortcuts shortcuts)
     : tracked(cells.begin(), cells.end()), program_(program), terms_(terms), budget_(budget),
-      index_(program.cells.size(), none), rewriter_(terms, [this](TermId id) {
+      index_(program.cells.size(), none), shortcuts_(std::move(shortcuts)), rewriter_(terms, [this](TermId id) {
           budget_.tick(3);
           const Term term = terms_[id];
           for (CellId cell = term.cell(); cell < term.cell() + term.size; ++cell) {
@@ -27,6 +27,10 @@ Projection::Projection(const Program& program, Terms& terms, const std::set<Cell
     }
     if (bits > 64) {
         throw Interrupted("the cells have too many bits");
+    }
+    if (shortcuts_.deadCells &&
+        std::ranges::any_of(shortcuts_.deadCells->keys, [&](CellId key) { return index_[key] == none; })) {
+        shortcuts_.deadCells.reset();
     }
     std::vector<const Command*> starters;
     for (const Command& command : program.commands) {
@@ -78,6 +82,56 @@ void Projection::addStarts(Values state, std::size_t index) {
     }
 }
 
+void Projection::clearDeadCells(Values& state) const {
+    if (const std::optional<Table>& table = shortcuts_.deadCells) {
+        std::uint64_t key = 0;
+        for (const CellId cell : table->keys) {
+            const logic::Interval range = program_.cells[cell].range;
+            key = key << widthOf(range) | static_cast<std::uint64_t>(std::int64_t{state[index_[cell]]} - range.low);
+        }
+        const auto row = table->rows.find(key);
+        for (std::size_t at = 0; row != table->rows.end() && at < table->writes[row->second].size(); ++at) {
+            if (const auto [cell, value] = table->writes[row->second][at]; index_[cell] != none) {
+                state[index_[cell]] = value;
+            }
+        }
+    }
+}
+
+logic::Interval Projection::rangeIn(const Command& command, CellId cell) {
+    const std::function<logic::Interval(CellId)> anywhere = [&](CellId other) { return program_.cells[other].range; };
+    if (command.kind != Command::Kind::Accept) {
+        return anywhere(cell);
+    }
+    const auto [entry, isNew] = offered_.try_emplace(program_.idOf(command));
+    for (const Command& offer : std::span(program_.commands).first(isNew ? program_.commands.size() : 0)) {
+        budget_.tick();
+        if (offer.kind != Command::Kind::Offer || offer.channel != command.channel) {
+            continue;
+        }
+        const Channel& channel = program_.channels[offer.channel];
+        std::map<CellId, logic::Interval> sent;
+        for (std::uint32_t field = 0; field < channel.fields; ++field) {
+            const logic::Interval all = sent[channel.field(field)] = anywhere(channel.field(field));
+            for (const Statement& statement : offer.body) {
+                if (const Term target = terms_[statement.target];
+                    target.size == 1 && target.cell() == channel.field(field)) {
+                    const logic::Interval values = valuesOf(terms_, statement.value, anywhere);
+                    sent[target.cell()] = all.contains(values.low) && all.contains(values.high) ? values : all;
+                }
+            }
+        }
+        const auto inOffer = [&](CellId other) { return sent.contains(other) ? sent[other] : anywhere(other); };
+        if (valuesOf(terms_, command.guard, inOffer) != logic::Interval{0, 0}) {
+            for (const auto& [field, values] : sent) {
+                logic::Interval& known = entry->second.try_emplace(field, values).first->second;
+                known = {std::min(known.low, values.low), std::max(known.high, values.high)};
+            }
+        }
+    }
+    return entry->second.contains(cell) ? entry->second[cell] : anywhere(cell);
+}
+
 TermId Projection::residual(TermId term, const Values& state) {
     current_ = &state;
     rewriter_.forget();
@@ -92,12 +146,20 @@ void Projection::follow(std::uint32_t from, const Command& command) {
             return;
         }
     }
+    hiddenNow_.clear();
+    if (const auto hidden = shortcuts_.hidden.find(program_.idOf(command)); hidden != shortcuts_.hidden.end()) {
+        std::ranges::for_each(hidden->second,
+                              [&](CellId cell) { hiddenNow_.push_back(std::exchange(index_[cell], none)); });
+    }
     Edge edge{program_.idOf(command), none, residual(command.guard, state)};
     if (edge.guard != falseTerm) {
         for (const TermId field : command.message) {
             edge.message.push_back(residual(field, state));
         }
         execute(from, 0, std::move(edge), state);
+    }
+    for (const std::uint32_t place : hiddenNow_) {
+        index_[tracked[place]] = place;
     }
 }
 
@@ -126,8 +188,8 @@ void Projection::execute(std::uint32_t from, std::size_t position, Edge edge, Va
         }
         const Cell& cell = program_.cells[target.cell()];
         const logic::Interval values =
-            valuesOf(terms_, statement.value, [&](CellId other) { return program_.cells[other].range; });
-        if (values.size() > std::int64_t{usualTuning.programs.mostValuesTried}) {
+            valuesOf(terms_, statement.value, [&](CellId other) { return rangeIn(command, other); });
+        if (values.size() > usualTuning.programs.mostValuesTried) {
             throw Interrupted("a cell can get too many values");
         }
         for (std::int64_t value = values.low; value <= values.high; ++value) {
@@ -151,6 +213,12 @@ void Projection::execute(std::uint32_t from, std::size_t position, Edge edge, Va
     }
     if (const std::uint32_t place = index_[program_.processes[command.process].place]; place != none) {
         state[place] = static_cast<Integer>(command.to);
+    }
+    for (const std::uint32_t place : hiddenNow_) {
+        state[place] = program_.cells[tracked[place]].initial;
+    }
+    if (hiddenNow_.empty()) {
+        clearDeadCells(state);
     }
     edge.to = number(state);
     edges[from].push_back(std::move(edge));

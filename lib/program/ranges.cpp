@@ -1,5 +1,5 @@
-// An abstract interpretation with one interval for each cell (Cousot and Cousot, 1977). Within a command, the guard and
-// the checks narrow the intervals.
+// An abstract interpretation with one interval for each cell (Cousot and Cousot, 1977). A local scalar has one for each
+// place of its process. Within a command, the guard and the checks narrow the intervals.
 
 #include "program/ranges.hpp"
 
@@ -86,7 +86,7 @@ Interval combine(Operation op, Interval a, Interval b) {
 
 class RangeFinder {
 public:
-    RangeFinder(Program& program, const Budget& budget)
+    RangeFinder(const Program& program, const Budget& budget)
         : program_(program), terms_(program.terms), budget_(budget), growths_(program.cells.size()) {
         for (const Cell& cell : program.cells) {
             Interval& first = known_.emplace_back(Interval{cell.initial, cell.initial});
@@ -101,25 +101,114 @@ public:
             known_[process.place] = program.cells[process.place].range;
         }
         now_ = known_;
+        chooseLocals();
     }
 
-    void run() {
+    /// With `asDeclared`, the cells have their whole ranges from the start.
+    std::vector<Interval> run(bool asDeclared) {
+        for (CellId cell = 0; asDeclared && cell < known_.size(); ++cell) {
+            now_[cell] = known_[cell] = program_.cells[cell].range;
+        }
         while (std::exchange(hasGrown_, false)) {
             for (const Command& command : program_.commands) {
                 budget_.tick(8 + 8 * command.body.size());
-                execute(command);
+                if (enter(command) && execute(command)) {
+                    leave(command);
+                }
                 for (const CellId cell : touched_) {
                     now_[cell] = known_[cell];
                 }
                 touched_.clear();
             }
         }
-        for (CellId cell = 0; cell < known_.size(); ++cell) {
-            program_.cells[cell].range = known_[cell];
+        return known_;
+    }
+
+    std::vector<RangeAtPlace> listPlaces() const {
+        std::vector<RangeAtPlace> list;
+        for (ProcessId id = 0; id < locals_.size(); ++id) {
+            const Locals& own = locals_[id];
+            for (PlaceId place = firstLaterPlace; place < own.at.size(); ++place) {
+                if (own.at[place].empty()) {
+                    list.push_back({id, place, none});
+                }
+                for (std::size_t index = 0; index < own.at[place].size(); ++index) {
+                    if (own.at[place][index] != program_.cells[own.cells[index]].range) {
+                        list.push_back({id, place, own.cells[index], own.at[place][index]});
+                    }
+                }
+            }
         }
+        return list;
     }
 
 private:
+    /// At the places before it, a local variable is taken to have any of its values.
+    static constexpr PlaceId firstLaterPlace = 2;
+
+    struct Locals {
+        std::vector<CellId> cells;
+        /// By place, and empty until that is reached. There are no places if there are no cells.
+        std::vector<std::vector<Interval>> at;
+    };
+
+    void chooseLocals() {
+        std::vector<bool> isExcluded(program_.cells.size());
+        for (const Command& command : program_.commands) {
+            program_.forEachWrite(command, [&](const Term& target) {
+                const ProcessId owner = program_.cells[target.cell()].owner;
+                if (target.kind == Term::Kind::Element || (owner != command.process && owner != command.starts)) {
+                    std::fill_n(isExcluded.begin() + target.cell(), target.size, true);
+                }
+            });
+        }
+        locals_.resize(program_.processes.size());
+        for (CellId id = 0; id < isExcluded.size(); ++id) {
+            const Cell& cell = program_.cells[id];
+            if (!isExcluded[id] && cell.owner != none && cell.role == Cell::Role::Variable && cell.type.bits > 1 &&
+                locals_[cell.owner].cells.size() < usualTuning.programs.mostLocalsByPlace) {
+                locals_[cell.owner].cells.push_back(id);
+                locals_[cell.owner].at.resize(program_.processes[cell.owner].places.size());
+            }
+        }
+    }
+
+    /// Returns false if the command's place has not been reached.
+    bool enter(const Command& command) {
+        const Locals& own = locals_[command.process];
+        if (own.cells.empty() || command.from < firstLaterPlace) {
+            return true;
+        }
+        budget_.tick(own.cells.size());
+        for (std::size_t index = 0; index < own.at[command.from].size(); ++index) {
+            now_[own.cells[index]] = own.at[command.from][index];
+            touched_.push_back(own.cells[index]);
+        }
+        return !own.at[command.from].empty();
+    }
+
+    void leave(const Command& command) {
+        Locals& own = locals_[command.process];
+        if (own.cells.empty() || command.to < firstLaterPlace) {
+            return;
+        }
+        std::vector<Interval>& there = own.at[command.to];
+        for (std::size_t index = 0; index < own.cells.size(); ++index) {
+            const CellId cell = own.cells[index];
+
+            const Interval values = now_[cell];
+            if (index == there.size()) {
+                there.push_back(values);
+                hasGrown_ = true;
+            } else if (!covers(there[index], values)) {
+                const bool isWidened = command.closesLoop && ++loopGrowths_[{program_.idOf(command), cell}] >
+                                                                 usualTuning.programs.exactGrowths;
+                there[index] = isWidened ? known_[cell] : hull(there[index], values);
+                hasGrown_ = true;
+            }
+        }
+    }
+
     Interval values(TermId term) const { return valuesOf(terms_, term, ofCell_); }
 
     void limit(TermId id, std::int64_t low, std::int64_t high) {
@@ -155,14 +244,15 @@ private:
         return true;
     }
 
-    void execute(const Command& command) {
+    /// Returns false if it cannot get to its end.
+    bool execute(const Command& command) {
         if (!assume(command.guard)) {
-            return;
+            return false;
         }
         for (const Statement& statement : command.body) {
             if (statement.isCheck()) {
                 if (program_.faults[statement.fault].kind != Fault::Kind::Assertion && !assume(statement.value)) {
-                    return;
+                    return false;
                 }
                 continue;
             }
@@ -177,6 +267,7 @@ private:
                 touched_.push_back(cell);
             }
         }
+        return true;
     }
 
     /// A cell's range at the start is its type's, or one that the front end vouches for.
@@ -200,13 +291,15 @@ private:
         return value;
     }
 
-    Program& program_;
+    const Program& program_;
     const Terms& terms_;
     const Budget& budget_;
     std::vector<Interval> known_;
     /// Within the command in hand.
     std::vector<Interval> now_;
     std::function<Interval(CellId)> ofCell_ = [this](CellId cell) { return now_[cell]; };
+    std::vector<Locals> locals_;
+    std::map<std::pair<CommandId, CellId>, int> loopGrowths_;
     std::vector<CellId> touched_;
     std::vector<std::size_t> growths_;
     std::vector<TermId> conjuncts_;
@@ -253,8 +346,17 @@ void rewrite(const Program& program, Command& command, Rewriter& rewriter, Terms
     });
 }
 
+std::vector<RangeAtPlace> rangesAtPlaces(const Program& program, const Budget& budget) {
+    RangeFinder finder(program, budget);
+    finder.run(true);
+    return finder.listPlaces();
+}
+
 void narrowRanges(Program& program, const Budget& budget) {
-    RangeFinder(program, budget).run();
+    const std::vector<Interval> ranges = RangeFinder(program, budget).run(false);
+    for (CellId cell = 0; cell < ranges.size(); ++cell) {
+        program.cells[cell].range = ranges[cell];
+    }
     Terms& terms = program.terms;
     const std::function<Interval(CellId)> ofCell = [&](CellId cell) { return program.cells[cell].range; };
     Rewriter folder(terms, [&](TermId id) {

@@ -16,4 +16,14 @@ void narrowRanges(Program& program, const Budget& budget);
 /// Rewrites each term of a command, and drops the statements that are left without effect.
 void rewrite(const Program& program, Command& command, Rewriter& rewriter, Terms& terms);
 
+/// A local variable that has only some of its values at a place. If the place is never reached, `cell` is `none`.
+struct RangeAtPlace {
+    ProcessId process;
+    PlaceId place;
+    CellId cell;
+    logic::Interval values;
+};
+/// With the cells' own ranges, these are an inductive invariant of a program that has been narrowed.
+std::vector<RangeAtPlace> rangesAtPlaces(const Program& program, const Budget& budget);
+
 } // namespace partialmodel::program

@@ -379,9 +379,11 @@ struct Tuning {
         std::size_t longestCopiedBody = 8;
         /// The search for the dead cells of an array takes milliseconds before a check, and seconds for `lts`.
         std::size_t workForDeadCells = 200'000;
+        /// A formula's search cannot start again with better tables.
+        std::size_t workForDeadCellsOfFormula = 1'000'000;
         std::size_t workForThoroughAnalysis = 500'000'000;
         /// A part's environment may hand it every value of a byte.
-        std::size_t mostValuesTried = 256;
+        std::int64_t mostValuesTried = 256;
         /// The elimination that finds sums is cubic in the counters.
         std::size_t mostCounters = 200;
         /// Past this, the threads mostly wait for each other.
@@ -390,10 +392,19 @@ struct Tuning {
         std::size_t statesBeforeReview = 20'000;
         std::size_t workForPartsPerState = 2;
         std::size_t leastWorkForParts = 200'000;
-        /// The search starts again for a part whose minimum has at most this share of its states.
-        double worthwhileShare = 0.6;
+        /// Few programs have an array that could be a part, so parts get this many times the work of dead cells.
+        std::size_t partsPerDeadCells = 12;
+        std::size_t reviewGrowth = 4;
+        /// The stored states on which a new table is tried.
+        std::size_t statesInSample = 512;
+        /// Ample steps may go round for ever, so their chains are cut.
+        std::size_t mostPassedPerSuccessor = 8;
+        /// The local variables of a process that get a range for each place. Each costs a little in every command.
+        std::size_t mostLocalsByPlace = 32;
+        /// The search starts again for a table that leaves at most this share of its states as they are.
+        double worthwhileShare = 0.75;
         /// Small models get short runs. Deep violations are then found sooner depth first.
-        std::size_t statesBreadthFirst = 4000;
+        std::size_t statesBreadthFirst = 1000;
         /// The states that a thread expands in a round. Their successors must fit its cache, and a small search must
         /// stay nearly depth first.
         std::size_t largestBatch = 1024;

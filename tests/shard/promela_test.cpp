@@ -36,7 +36,7 @@ void expectShardsToAgree(const std::vector<std::string>& model, const std::vecto
 
 TEST(ShardsOfPromela, AProductLineGetsTheWholeAnswer) {
     const std::vector<std::string> link{sourceDir() / "examples/promela/link.pml", "-D", "MESSAGES=1", "--assume",
-                                        "!Pauses && !Audits && !Keepalive"};
+                                        "!Confirms && !Trusts && !Shields && !Garbles"};
     expectShardsToAgree(link, {});
     expectShardsToAgree(link, {"--ltl", "<>(delivered == 1)", "--fairness", "weak"});
     expectShardsToAgree(link, {"--ltl", "<>(delivered == 1)", "--fairness", "choice"});

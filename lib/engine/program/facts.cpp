@@ -1,5 +1,6 @@
 #include "engine/program/engines.hpp"
 #include "logic/substitute.hpp"
+#include "program/ranges.hpp"
 #include "program/sums.hpp"
 
 #include <fmt/format.h>
@@ -55,6 +56,13 @@ Formula factsOfProgram(encode::Circuit& circuit, const Budget& budget) {
     for (program::CellId cell = 0; cell < program.cells.size(); ++cell) {
         if (!program.cells[cell].isDropped && program.cells[cell].role != program::Cell::Role::Transient) {
             facts.push_back(isWithin(circuit.cells[cell], program.cells[cell].range, circuit.formulas));
+        }
+    }
+    for (const auto& [process, place, cell, values] : program::rangesAtPlaces(*program.source, budget)) {
+        if (cell == program::none || !program.cells[cell].isDropped) {
+            facts.push_back(circuit.formulas.implies(
+                circuit.at(process, place),
+                cell == program::none ? logic::never : isWithin(circuit.cells[cell], values, circuit.formulas)));
         }
     }
     for (const program::Sum& sum : program::findSums(program, budget)) {

@@ -1,8 +1,9 @@
-// A cycle of ample steps could put the other processes off for ever. So each state has a level, which counts the loops
-// that ample steps have closed on the way to it. A state whose ample step leads to too low a level takes all its steps.
+// A cycle of ample steps could put the other processes off for ever. So each state has a level, which counts the chains
+// of ample steps on the way to it. A state whose ample step leads to too low a level takes all its steps.
 
 #include "engine/program/packed_search.hpp"
 #include "engine/cores.hpp"
+#include "engine/program/step_chains.hpp"
 
 #include <fmt/format.h>
 
@@ -23,12 +24,14 @@ struct PackedSearch::Thread {
                   throw Interrupted("the time limit was reached");
               }
           })),
-          machine(*search.program_, search.truth_, budget), store(machine.words()), outgoing(search.threadCount_) {
+          machine(*search.program_, search.truth_, budget), chains(machine, search.ample_ ? &*search.ample_ : nullptr),
+          store(machine.words()), outgoing(search.threadCount_) {
         machine.reportsLimits = true;
     }
 
     Budget budget;
     program::Machine machine;
+    StepChains chains;
     model::StateStore store;
     std::vector<StateId> parents;
     std::vector<std::uint16_t> levels;
@@ -90,9 +93,12 @@ PackedSearch::PackedSearch(const Context& context, logic::Valuation design)
     : program_(context.task.network().program), design_(std::move(design)),
       truth_(context.task.network().formulas, design_), tuning_(context.tuning().programs),
       threadCount_(std::min<std::size_t>(1 + std::max(CoreLease(context).spare(), 0), tuning_.mostThreads)),
-      nextReview_(tuning_.statesBeforeReview), maySplit_(context.task.options().reduce) {
+      review_(*program_, tuning_, context.task.options().reduce) {
     if (context.task.options().reduce) {
         ample_.emplace(*program_, false, context.budget());
+    }
+    if (ample_ && ample_->isHopeless()) {
+        ample_.reset();
     }
     for (const program::Command& command : program_->commands) {
         canFail_ = canFail_ || std::ranges::any_of(command.body, &program::Statement::isCheck);
@@ -111,16 +117,7 @@ bool PackedSearch::serves(const Context& context, const logic::Valuation& design
 void PackedSearch::restart() {
     threads_.clear();
     while (threads_.size() < threadCount_) {
-        std::vector<program::Machine::TableUse>& tables = threads_.emplace_back(new Thread(*this))->machine.tables;
-        // A part's table leaves no dead cell either.
-        for (const program::Part& part : parts_) {
-            std::erase_if(tables, [&](const program::Machine::TableUse& use) {
-                return std::ranges::any_of(use.table->writes, [&](const program::Table::Writes& writes) {
-                    return !writes.empty() && program_->cells[writes[0].first].group == part.group;
-                });
-            });
-        }
-        std::ranges::for_each(parts_, [&](const program::Part& part) { tables.push_back({&part.table, true}); });
+        threads_.emplace_back(std::make_unique<Thread>(*this))->machine.tables = review_.tables();
     }
     Thread& first = *threads_[0];
     first.machine.forEachStart(logic::allDesigns, [&](const Word* state, DesignSet) {
@@ -152,25 +149,34 @@ void PackedSearch::expand(Thread& thread, Work work) {
             thread.found[Deadlock] = work.state;
         }
     } else if (canFail_) {
-        level = ownLevel + (ample_->closesLoop(machine, state, alone) ? 1 : 0);
+        level = ownLevel + 1;
     }
-    const std::size_t words = machine.words();
-    for (std::size_t index = 0; index < successors.size(); ++index) {
-        if (successors[index].failing) {
-            if (program_->faults[machine.fault(index)].kind == program::Fault::Kind::Limit) {
-                thread.limit = machine.fault(index);
-            } else if (thread.found[Fault] == none) {
-                thread.found[Fault] = work.state;
-            }
-            continue;
-        }
-        const Word* target = machine.target(index);
+    const auto send = [&, words = machine.words()](const Word* target) {
         const std::uint64_t hash = thread.store.hash(target);
         std::vector<Word>& box = thread.outgoing[(hash >> 32U) * threadCount_ >> 32U];
         box.push_back(hash);
         box.push_back(Word{work.state} << 32U | level);
         for (std::size_t word = 0; word < words; ++word) {
             box.push_back(target[word]);
+        }
+    };
+    for (std::size_t index = 0; index < successors.size(); ++index) {
+        if (!successors[index].failing) {
+            if (!ample_) {
+                send(machine.target(index));
+            }
+        } else if (program_->faults[machine.fault(index)].kind == program::Fault::Kind::Limit) {
+            thread.limit = machine.fault(index);
+        } else if (thread.found[Fault] == none) {
+            thread.found[Fault] = work.state;
+        }
+    }
+    if (ample_) {
+        thread.chains.follow(successors, alone != none);
+        for (std::size_t index = 0; index < thread.chains.links().size(); ++index) {
+            if (thread.chains.links()[index].isEnd) {
+                send(thread.chains.state(index));
+            }
         }
     }
 }
@@ -234,7 +240,7 @@ void PackedSearch::shareWork() {
     }
 }
 
-/// A table that has changed no state so far is not worth its time. A search that lasts is worth a look for parts.
+/// A table that has changed no state so far is not worth its time.
 void PackedSearch::reviewTables(const Budget& budget) {
     for (std::size_t index = threads_[0]->machine.tables.size(); index-- > 0;) {
         if (std::ranges::none_of(threads_,
@@ -243,19 +249,8 @@ void PackedSearch::reviewTables(const Budget& budget) {
                                   [&](auto& own) { own->machine.tables.erase(own->machine.tables.begin() + index); });
         }
     }
-    std::vector<program::Part> parts;
-    if (maySplit_) {
-        parts = program::findParts(*program_, false,
-                                   tuning_.workForPartsPerState * nextReview_ + tuning_.leastWorkForParts, budget);
-    }
-    nextReview_ = 8 * states_;
-    std::erase_if(parts, [&](const program::Part& part) {
-        return static_cast<double>(part.minimalStates) > tuning_.worthwhileShare * static_cast<double>(part.states) ||
-               part.table.rows.empty();
-    });
-    if (parts.size() > parts_.size()) {
+    if (review_.review(states_, threads_[0]->store, threads_[0]->machine, budget)) {
         threads_.clear();
-        parts_ = std::move(parts);
     }
 }
 
@@ -275,11 +270,8 @@ void PackedSearch::collectFindings() {
             }
         }
         for (const Goal goal : {Deadlock, Fault}) {
-            if (thread->found[goal] != none && !answers_[goal] && !parts_.empty()) {
-                // A run through replaced states is none of the program's own, so the search starts again without them.
+            if (thread->found[goal] != none && !answers_[goal] && review_.giveUpParts()) {
                 threads_.clear();
-                parts_.clear();
-                maySplit_ = false;
                 return;
             }
             if (thread->found[goal] != none && !answers_[goal]) {
@@ -329,7 +321,7 @@ Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
             playAlone(batch);
         }
         collectFindings();
-        if (states_ >= nextReview_ && !threads_.empty() && !answers_[goal]) {
+        if (review_.isDue(states_) && !threads_.empty() && !answers_[goal]) {
             reviewTables(budget);
         }
     }
@@ -341,7 +333,7 @@ Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
     return answer;
 }
 
-/// From each state of the path it goes to the furthest one that a step reaches, which cuts out many detours.
+/// From each state of the path it goes to the furthest one that a chain reaches, which cuts out many detours.
 Trace PackedSearch::traceTo(StateId last, Goal goal) {
     program::Machine& machine = threads_[0]->machine;
     model::StateStore path(machine.words());
@@ -349,16 +341,36 @@ Trace PackedSearch::traceTo(StateId last, Goal goal) {
         path.add(stored(state));
     }
     Trace trace{design_};
+    StepChains& chains = threads_[0]->chains;
     for (std::uint32_t at = path.size() - 1; at > 0;) {
-        const std::span<const model::Successor> successors = machine.expand(path[at], logic::allDesigns);
-        std::pair<std::uint32_t, std::size_t> best{at, 0};
-        for (std::size_t index = 0; index < successors.size(); ++index) {
-            best = successors[index].failing ? best : std::min(best, {path.add(machine.target(index)).index, index});
+        const std::uint32_t from = at;
+        // The state may have been expanded in either way.
+        for (const bool isAmple : {false, true}) {
+            std::span<const model::Successor> successors;
+            if (!isAmple) {
+                successors = machine.expand(path[from], logic::allDesigns);
+            } else if (at != from || !ample_ ||
+                       ample_->expand(machine, path[from], logic::allDesigns, successors) == none) {
+                break;
+            }
+            model::Run steps;
+            chains.follow(successors, isAmple, &steps);
+            std::vector<std::uint32_t> chain;
+            for (std::uint32_t link = 0; link < steps.size(); ++link) {
+                if (const auto found = path.find(chains.state(link), path.hash(chains.state(link)));
+                    found && *found < at) {
+                    at = *found;
+                    chain = {link};
+                }
+            }
+            while (!chain.empty() && chains.links()[chain.back()].previous != none) {
+                chain.push_back(chains.links()[chain.back()].previous);
+            }
+            std::for_each(chain.rbegin(), chain.rend(), [&](std::uint32_t link) { trace.run.append(steps[link]); });
         }
-        if (std::exchange(at, best.first) == best.first) {
+        if (at == from) {
             throw std::logic_error("a state was reached from nowhere");
         }
-        trace.run.append(successors[best.second].action, machine.moves(best.second));
     }
     const std::span<const model::Successor> successors = machine.expand(path[0], logic::allDesigns);
     for (std::size_t index = 0; goal == Fault; ++index) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "engine/program/table_review.hpp"
 #include "program/ample_sets.hpp"
-#include "program/parts.hpp"
 
 #include <barrier>
 #include <deque>
@@ -58,10 +58,7 @@ private:
     std::size_t threadCount_;
     std::optional<program::AmpleSets> ample_;
     bool canFail_ = false;
-    std::vector<program::Part> parts_;
-    /// The number of states at which the tables are next reviewed.
-    std::size_t nextReview_;
-    bool maySplit_;
+    TableReview review_;
 
     std::mutex inUse_;
     const Budget* caller_ = nullptr;

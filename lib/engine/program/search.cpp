@@ -76,7 +76,8 @@ private:
         }
         while (!family_->finished() && !hasFailed()) {
             family_->proceed(context_.tuning().search.statesPerTurn);
-            context_.budget().report([&] { return fmt::format("{} states", family_->states()); });
+            context_.budget().report(
+                [&] { return fmt::format("{} states, {} visits", family_->states(), family_->explored()); });
             if (family_->bytes() > context_.budget().memoryLimit() / 2) {
                 return false;
             }

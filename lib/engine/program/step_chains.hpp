@@ -1,0 +1,37 @@
+#pragma once
+
+#include "program/ample_sets.hpp"
+
+namespace partialmodel::engine {
+
+/// Goes on from each successor of a state with some ample steps. Hardly any other way leads to the states between
+/// those, so a search stores only the ends of the chains.
+class StepChains {
+public:
+    struct Link {
+        logic::DesignSet designs;
+        /// `none` for a successor of the state itself.
+        std::uint32_t previous;
+        bool isEnd = true;
+    };
+
+    /// Without ample sets, each chain is one step.
+    StepChains(program::Machine& machine, const program::AmpleSets* ample) : machine_(machine), ample_(ample) {}
+
+    /// Takes the machine's last successors, which it then loses. If those were ample themselves, the chains avoid
+    /// loops with a choice, which would make many ways to each state. With `steps`, it adds the step of each link.
+    void follow(std::span<const model::Successor> successors, bool wereAmple, model::Run* steps = nullptr);
+
+    const std::vector<Link>& links() const { return links_; }
+    const model::Word* state(std::size_t link) const { return &states_[link * machine_.words()]; }
+
+private:
+    void add(std::span<const model::Successor> successors, std::uint32_t previous, model::Run* steps);
+
+    program::Machine& machine_;
+    const program::AmpleSets* ample_;
+    std::vector<Link> links_;
+    std::vector<model::Word> states_;
+};
+
+} // namespace partialmodel::engine
