@@ -49,7 +49,8 @@ TEST(Liveness, IsProvedWithoutVisitingStates) {
                                                                     {"server", "LIVE", Verdict::True}}) {
         const Result result = byMethod(family(name, 32), property, schedule::InvariantsAndWalks);
         EXPECT_EQ(result.verdict, verdict) << name << " " << property << ": " << result.reason;
-        EXPECT_EQ(result.engine, "induction") << name; }
+        EXPECT_EQ(result.engine, "induction") << name;
+    }
     EXPECT_EQ(only(family("commit", 32), "LIVE").verdict, Verdict::Maybe);
 }
 

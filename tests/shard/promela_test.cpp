@@ -36,9 +36,9 @@ void expectShardsToAgree(const std::vector<std::string>& model, const std::vecto
 
 TEST(ShardsOfPromela, AProductLineGetsTheWholeAnswer) {
     const std::vector<std::string> link{sourceDir() / "examples/promela/link.pml", "-D", "MESSAGES=1", "--assume",
-                                        "!Confirms && !Trusts && !Shields && !Garbles"};
+                                        "!Confirms && !Trusts && !Shields "};
     expectShardsToAgree(link, {});
-    expectShardsToAgree(link, {"--ltl", "<>(delivered == 1)", "--fairness", "weak"});
+    expectShardsToAgree(link, {"--ltl", "[](sent == 1 -> <>(delivered == 1))", "--fairness", "weak"});
     expectShardsToAgree(link, {"--ltl", "<>(delivered == 1)", "--fairness", "choice"});
 }
 
