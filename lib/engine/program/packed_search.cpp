@@ -140,7 +140,8 @@ void PackedSearch::expand(Thread& thread, Work work) {
     const Word* state = owner.store[work.state / threadCount_];
     const Word ownLevel = canFail_ ? owner.levels[work.state / threadCount_] : 0;
     std::span<const model::Successor> successors;
-    const bool mayReduce = ample_ && !work.needsAllSteps && ownLevel < UINT16_MAX;
+    const bool looks = thread.chains.isWorthLooking();
+    const bool mayReduce = looks && !work.needsAllSteps && ownLevel < UINT16_MAX;
     const program::ProcessId alone = mayReduce ? ample_->expand(machine, state, logic::allDesigns, successors) : none;
     Word level = 0;
     if (alone == none) {
@@ -162,7 +163,7 @@ void PackedSearch::expand(Thread& thread, Work work) {
     };
     for (std::size_t index = 0; index < successors.size(); ++index) {
         if (!successors[index].failing) {
-            if (!ample_) {
+            if (!looks) {
                 send(machine.target(index));
             }
         } else if (program_->faults[machine.fault(index)].kind == program::Fault::Kind::Limit) {
@@ -171,7 +172,7 @@ void PackedSearch::expand(Thread& thread, Work work) {
             thread.found[Fault] = work.state;
         }
     }
-    if (ample_) {
+    if (looks) {
         thread.chains.follow(successors, alone != none);
         for (std::size_t index = 0; index < thread.chains.links().size(); ++index) {
             if (thread.chains.links()[index].isEnd) {

@@ -22,6 +22,9 @@ public:
     /// loops with a choice, which would make many ways to each state. With `steps`, it adds the step of each link.
     void follow(std::span<const model::Successor> successors, bool wereAmple, model::Run* steps = nullptr);
 
+    /// Call it once for each state. Where hardly any step has been ample, it says no for some time.
+    bool isWorthLooking();
+
     const std::vector<Link>& links() const { return links_; }
     const model::Word* state(std::size_t link) const { return &states_[link * machine_.words()]; }
 
@@ -30,6 +33,9 @@ private:
 
     program::Machine& machine_;
     const program::AmpleSets* ample_;
+    std::size_t looks_ = 0;
+    std::size_t finds_ = 0;
+    std::size_t statesOfRest_ = 0;
     std::vector<Link> links_;
     std::vector<model::Word> states_;
 };
