@@ -89,6 +89,20 @@ TEST_F(PromelaCommands, TwoQueuesDifferInSizeAndBehaveAlike) {
     EXPECT_EQ(exitCode, 1);
 }
 
+TEST_F(PromelaCommands, ProcessesThatAreStartedOrTakeControlAreCertified) {
+    for (const char* text : {"bit done; proctype p() { skip } init { run p(); _nr_pr == 1; done = 1 }",
+                             R"(typedef features { bool A }; features f; byte y;
+active proctype P() {
+    byte top;
+    do :: y == 1 || f.A -> atomic { skip; if :: top < 3 -> skip :: else fi; if :: top > 0 -> skip :: else fi } od
+}
+active proctype Q() { skip; do :: atomic { skip; timeout; y != 1 }; skip :: f.A -> break od; skip })"}) {
+        folder.write("model.pml", text);
+        EXPECT_THAT(said({"check", "model.pml", "--certificate", "proof"}),
+                    ContainsRegex("deadlock: True, certified.*safety: True, certified"));
+    }
+}
+
 TEST_F(PromelaCommands, ATamperedCertificateIsRefused) {
     const std::string text = readFile(mutex);
     folder.write("mutex.pml", text);

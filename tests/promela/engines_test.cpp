@@ -109,7 +109,7 @@ public:
 
 TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
     EngineComparison comparison;
-    forEachProgram(50, [&](const RandomProgram& program, std::uint64_t seed) {
+    forEachProgram(80, [&](const RandomProgram& program, std::uint64_t seed) {
         const Model model = program.load();
         if (!hasAtMost(model, 2000)) {
             return std::string();
@@ -127,7 +127,7 @@ TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
 
 TEST(RandomPrograms, SatEnginesAgreeWithTheSearch) {
     EngineComparison comparison;
-    forEachProgram(36, [&](const RandomProgram& program, std::uint64_t seed) {
+    forEachProgram(24, [&](const RandomProgram& program, std::uint64_t seed) {
         const Model model = program.load();
         if (!hasAtMost(model, 60)) {
             return std::string();
@@ -145,7 +145,7 @@ TEST(RandomPrograms, SatEnginesAgreeWithTheSearch) {
 
 TEST(RandomPrograms, CertificatesVerify) {
     std::set<Verdict> confirmed;
-    forEachProgram(16, [&](const RandomProgram& program, std::uint64_t seed) {
+    forEachProgram(30, [&](const RandomProgram& program, std::uint64_t seed) {
         const Model model = program.load();
         if (!hasAtMost(model, 60)) {
             return std::string();

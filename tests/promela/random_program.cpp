@@ -45,6 +45,9 @@ enum Need : unsigned {
     mayCompute = 1U << 23U,
     /// Past the process P, which SPIN does not let name its own labels.
     pastFirst = 1U << 24U,
+    /// Neither goes with a rendezvous.
+    priorities = 1U << 25U,
+    enabledness = 1U << 26U,
 };
 
 struct Form {
@@ -108,7 +111,7 @@ const std::map<char, std::vector<Form>>& grammar() {
         {'t',
          {{"($v $r $c)", 0, 5},
           {"($e $r $e)", mayCompute, 2},
-          {"f.A"},
+          {"f.A"}, {"enabled($c)", enabledness, 2},
           {"($v != k)", 0, 2},
           {"(!$t)", mayCompute},
           {"($t && $t)", mayCompute},
@@ -120,7 +123,7 @@ const std::map<char, std::vector<Form>>& grammar() {
           {"(_nr_pr $r 2)", remotes | runs, 3},
           {"(_last != $c)", remotes | loops}}},
         // Channels, and what stands for the two fields of a message.
-        {'q', {{"q", 0, 3}, {"qs[$j]", arrays}, {"mine", channelValues | inProcess, 2}}},
+        {'q', {{"q", 0, 3}, {"qs[$j]", arrays}, {"mine", channelValues | inProcess, 2}, {"box", runs | inProcess, 2}}},
         {'h', {{"r", 0, 3}, {"rs[$j]", arrays}}},
         {'T', {{"ping", 0, 2}, {"pong"}}},
         {'m', {{"$T, $b", 0, 3}, {"$T($v)"}, {"$T, $v"}}},
@@ -201,7 +204,7 @@ const std::map<char, std::vector<Form>>& grammar() {
           {"mail?pair", records | transfer},
           {"mail?$n, $w", records | transfer},
           {"$a; { byte late[2] = $b; late[1] = !late[1]; $v = late[$j] }", arrays | loops},
-          {"via = $V", channelValues},
+          {"via = $V", channelValues}, {"set_priority(_pid, 1 + b)", priorities | mayBlock, 2},
           {"if :: spawned < 2 -> spawned++; run child($b, $Q) :: else fi", runs | mayBlock}}},
         {'V', {{"q"}, {"qs[1]"}, {"r", handshakes, 2}}},
         {'L', {{"end"}, {"progress"}, {"accept", acceptance}}},
@@ -218,7 +221,7 @@ const std::map<char, std::vector<Form>>& grammar() {
           {"$s;\n  here: $s;\n  $s", 0, 2},
           {"$a;\n  here: $E do\n  :: $<$O; progress$#: $a\n  :: $O\n  :: $t -> break$]\n  od", 0, 2}}},
         {'E', {{""}, {"end:", 0, 2}}},
-        {'R', {{"", 0, 1}, {"provided (($n $r $c) || f.A)", provisos}}},
+        {'R', {{"", 0, 1}, {"priority 2", priorities}, {"provided (($n $r $c) || f.A)", provisos}}},
         {'f',
          {{"[] ($t || $t)", 0, 3},
           {"<> $t"},
@@ -249,6 +252,7 @@ public:
             allowed_ |= draws.chance(topic == buffers || topic == handshakes || topic == atomics ? 45 : 22) ? topic : 0;
         }
         allowed_ |= draws.chance(8) ? errors : 0U;
+        allowed_ |= !has(handshakes) && draws.chance(25) ? priorities : 0U;
         allowed_ |= has(labels) && draws.chance(25) ? acceptance : 0U;
     }
 
@@ -261,11 +265,11 @@ typedef Pair { bit x; byte y = 1 }
 unsigned g : 2 = $c; bit b; byte y, spawned, a[3]; short s; int z;
 Pair pair, pairs[2];
 chan q = [2] of { mtype, byte }; chan qs[2] = [1] of { mtype, byte }; chan post = [1] of { chan };
-chan r = [0] of { mtype, byte }; chan rs[2] = [0] of { mtype, byte };
 chan mail = [1] of { Pair };
 inline swap(one, other) { round = one; one = other; other = round; round = 0 }
 )");
-        const std::string locals = "unsigned l : 2; byte round, top, own[3]; chan via = q;";
+        write(has(handshakes) ? "chan r = [0] of { mtype, byte }; chan rs[2] = [0] of { mtype, byte };\n" : "");
+        const std::string locals = "unsigned l : 2; byte round, top, own[3]; chan via = q; chan box = [1] of { mtype, byte };";
         for (const char* name : {"P", "Q", "R"}) {
             if (name[0] == 'P' || draws_.chance(name[0] == 'Q' ? 90 : 12)) {
                 write(fmt::format("active {}proctype {}() $R {{\n  byte m = $c; chan mine = q; {}\n  ",
@@ -279,6 +283,7 @@ inline swap(one, other) { round = one; one = other; other = round; round = 0 }
             writeInProcess("here: $s; $s;\n  last: $a\n}\n");
             write(draws_.chance(50) ? "init { atomic { run child($c, $Q); y = run child(k, q) } }\n" : "");
         }
+        allowed_ |= has(remotes) && !has(handshakes) ? enabledness : 0U;
         write("ltl one { $f }\nltl two { $f }\nnever { $N }\n");
         return {text_, has(errors), has(acceptance)};
     }

@@ -103,6 +103,8 @@ SharedInvariant invariantOfProgram(const encode::Circuit& circuit, Formula holds
         cells[id].resize(32, cell.type.isSigned ? Formula(cells[id].back()) : logic::never);
         conjuncts.push_back(isWithin(cells[id], cell.range, formulas));
     }
+    // The circuit takes it for granted that at most one process is in control.
+    Formula isControlTaken = logic::never;
     for (model::ProcessId id = 0; id < program.processes.size(); ++id) {
         std::vector<std::vector<Formula>> setIn(circuit.bits(id).size());
         const Bits& place = cells[program.processes[id].place];
@@ -120,6 +122,8 @@ SharedInvariant invariantOfProgram(const encode::Circuit& circuit, Formula holds
         const Formula inControl = newBit(fmt::format("control {}", id));
         if (circuit.inControl[id] != logic::never) {
             meanings[circuit.variableOf(circuit.inControl[id])] = inControl;
+            conjuncts.push_back(!formulas.both(isControlTaken, inControl));
+            isControlTaken = formulas.either(isControlTaken, inControl);
         } else {
             conjuncts.push_back(!inControl);
         }
