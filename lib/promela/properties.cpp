@@ -79,7 +79,12 @@ public:
     void addClaim(const std::string& name, program::ProcessId claim) {
         FormulaBuilder builder;
         const std::uint32_t ends = builder.add(Op::Eventually, {builder.atom(lowering_.isMatched(claim))});
-        const program::TermId accepting = lowering_.someoneAt(&Flow::Place::isAccepting, claim);
+        // A process's accept label counts too, but only while the claim can follow.
+        program::Terms& terms = lowering_.program.terms;
+        const program::Process& process = lowering_.program.processes[claim];
+        const program::TermId isBlocked = terms.holds(process.place, static_cast<Integer>(process.places.size() - 1));
+        const program::TermId accepting =
+            terms.both(lowering_.someoneAt(&Flow::Place::isAccepting, claim), terms.negation(isBlocked));
         builder.add(Op::Not, {accepting == program::falseTerm
                                   ? ends
                                   : builder.add(Op::Or, {ends, builder.recurs(builder.atom(accepting))})});

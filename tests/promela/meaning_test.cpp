@@ -76,6 +76,12 @@ TEST(PromelaMeaning, ALabelMarksThePlaceThatSpinMarks) {
                 "byte x; init { end: { do :: x == 0 -> x++ od } unless { x == 7 } }"});
 }
 
+TEST(PromelaMeaning, AnAcceptLabelOfAProcessCountsWhileTheClaimFollows) {
+    const std::string looping = "bit x; init { accept: do :: x = !x od } ";
+    expectEach("never", "False", {looping + "never { do :: x < 2 od }"});
+    expectEach("never", "True", {looping + "never { do :: x == 0 od }"});
+}
+
 TEST(PromelaMeaning, AClaimCountsAsAProcess) {
     const Model model = parsePromela("bit done; proctype p() { skip } init { run p(); _nr_pr == 1; done = 1 }\n"
                                      "ltl waits { [] !done } ltl few { [] (_nr_pr < 3) }");

@@ -253,7 +253,7 @@ public:
         }
         allowed_ |= draws.chance(8) ? errors : 0U;
         allowed_ |= !has(handshakes) && draws.chance(25) ? priorities : 0U;
-        allowed_ |= has(labels) && draws.chance(25) ? acceptance : 0U;
+        allowed_ |= has(labels) && draws.chance(40) ? acceptance : 0U;
     }
 
     RandomProgram run() {

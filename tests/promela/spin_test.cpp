@@ -91,7 +91,7 @@ public:
         }
         const std::size_t claims = program_.text.find("ltl one");
         const std::string processes = program_.text.substr(0, claims);
-        Pan plain(processes, "-DSAFETY");
+        Pan plain(processes, "-DNOCLAIM");
         if (!plain.isBuilt) {
             return "";
         }
@@ -101,6 +101,11 @@ public:
             return fault_;
         }
         compare("deadlock", Fairness::None, plain, {"-A"});
+        // A claim adds to _nr_pr, and these two comparisons have a claim on one side only.
+        const bool countsProcesses = program_.text.find("_nr_pr") != std::string::npos;
+        if (!countsProcesses && std::ranges::count(model_.properties(), "acceptance") > 0) {
+            compare("acceptance", Fairness::None, plain, {"-a", "-A", "-E"});
+        }
         // A claim fails by an assertion, so -A would hide that too.
         const std::string quiet = replaced(program_.text, "assert(", "printf(\"%d\", ", claims);
         Pan claimed(fmt::format("{}never look {{ do :: printf(\"\\n@{}\\n\", {}) od }}\n", quiet,
@@ -108,8 +113,7 @@ public:
                                 fmt::join(RandomProgram::globals(), ", ")),
                     "-DPRINTF");
         Pan cycles(processes, "-DNP");
-        // With a claim, _nr_pr is higher than in the plain search.
-        if (program_.text.find("_nr_pr") == std::string::npos) {
+        if (!countsProcesses) {
             compareValuations(claimed);
         }
         for (const Fairness fairness : {Fairness::None, Fairness::Weak}) {
@@ -188,7 +192,7 @@ TEST(RandomPrograms, HaveSpinsAnswersInEveryDesign) {
                              tally.programs, tally.valuations, tally.answers, tally.fairRunsMissed);
     EXPECT_LE(tally.fairRunsMissed, tally.programs / 2);
     EXPECT_GT(tally.valuations, 0);
-    EXPECT_EQ(tally.answers.size(), 10);
+    EXPECT_GE(tally.answers.size(), 10);
 }
 
 } // namespace
