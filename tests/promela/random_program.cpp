@@ -220,6 +220,22 @@ const std::map<char, std::vector<Form>>& grammar() {
          {{"here: $E do\n  :: $<$O\n  :: $O$]\n  od", 0, 4},
           {"$s;\n  here: $s;\n  $s", 0, 2},
           {"$a;\n  here: $E do\n  :: $<$O; progress$#: $a\n  :: $O\n  :: $t -> break$]\n  od", 0, 2}}},
+        // What a server does with the list that it keeps: add, take, seek, and now and then read a stale cell.
+        {'U', {{"r?ping, m -> if :: top < 3 -> own[top] = m; top++ :: else fi", 0, 3},
+               {"top < 3 -> atomic { r?ping, m; own[(l + top) % 3] = m; top++ }"},
+               {"top < 2 -> r?ping, own[top]; top++"},
+               {"atomic { r?ping, m -> own[m] = !own[m] }"}}},
+        {'W', {{"top > 0 -> r!pong, own[0]; $Y { own[0] = own[1]; own[1] = own[2]; top-- }", 0, 2},
+               {"top > 0 -> r!pong, own[l]; $Y { l = (l + 1) % 3; top-- }"},
+               {"top > 0 -> top--; r!pong, own[top]"},
+               {"for (round : 1 .. top) { r!pong, own[round - 1] }; r!pong, top"},
+               {"r?ping, m -> $Y { round = 0; do :: round < top && own[round] != m -> round++ :: else -> break od; "
+                "skip }; if :: round < top -> top--; own[round] = own[top] :: else -> r!pong, 1 fi", 0, 2},
+               {"r!pong, (own[0] $r own[1])"},
+               {"top $r $c -> r!pong, own[$i]"},
+               {"f.A && top == 2 -> top = 3"}}},
+        {'Y', {{""}, {"atomic"}, {"d_step"}}},
+        {'Z', {{"(3 * $c + $c)"}, {"(9 + 3 * $c + $c)"}}},
         {'E', {{""}, {"end:", 0, 2}}},
         {'R', {{"", 0, 1}, {"priority 2", priorities}, {"provided (($n $r $c) || f.A)", provisos}}},
         {'f',
@@ -270,6 +286,10 @@ inline swap(one, other) { round = one; one = other; other = round; round = 0 }
 )");
         write(has(handshakes) ? "chan r = [0] of { mtype, byte }; chan rs[2] = [0] of { mtype, byte };\n" : "");
         const std::string locals = "unsigned l : 2; byte round, top, own[3]; chan via = q; chan box = [1] of { mtype, byte };";
+        if (has(handshakes) && draws_.chance(30)) {
+            writeServer(locals);
+            return {text_, has(errors)};
+        }
         for (const char* name : {"P", "Q", "R"}) {
             if (name[0] == 'P' || draws_.chance(name[0] == 'Q' ? 90 : 12)) {
                 write(fmt::format("active {}proctype {}() $R {{\n  byte m = $c; chan mine = q; {}\n  ",
@@ -290,6 +310,28 @@ inline swap(one, other) { round = one; one = other; other = round; round = 0 }
 
 private:
     bool has(unsigned needs) const { return (allowed_ & needs) == needs; }
+
+    /// The client sums up the answers to a few requests, so one wrong answer is likely to change a verdict.
+    void writeServer(const std::string& locals) {
+        writeInProcess("active proctype P() {\n  byte m; " + locals + R"(
+  end: do
+  :: $U
+  :: $W
+  :: $W
+  od
+}
+active proctype Q() {
+  byte m, left = 3 + $c;
+  end: do
+  :: atomic { left > 0 -> left-- }; progress: if :: r!ping, 1 :: r!ping, 2 * f.A :: r?pong, m -> z = (3 * z + m) % 27 fi
+  :: left == 0 -> assert(z != $Z + k); z != $Z - k; break
+  od
+}
+ltl one { [] (z != $Z + k) }
+ltl two { <> [] (z != $Z + k) }
+never { do :: true :: z == $c + k -> break od; do :: z < $Z :: z == $Z -> break od }
+)");
+    }
 
     void writeInProcess(std::string_view form) {
         allowed_ |= inProcess;
