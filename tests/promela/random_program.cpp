@@ -111,14 +111,15 @@ const std::map<char, std::vector<Form>>& grammar() {
         {'t',
          {{"($v $r $c)", 0, 5},
           {"($e $r $e)", mayCompute, 2},
-          {"f.A"}, {"enabled($c)", enabledness, 2},
+          {"f.A"},
+          {"enabled($c)", enabledness, 2},
           {"($v != k)", 0, 2},
           {"(!$t)", mayCompute},
           {"($t && $t)", mayCompute},
           {"($t || $t)", mayCompute, 2},
           {"(len($q) $r $c)", buffers},
           {"P@here", remotes | pastFirst, 2},
-          {"P[$c]@here", remotes | pastFirst},
+          {"P[0]@here", remotes | pastFirst},
           {"(P[0]:m $r $c)", remotes | pastFirst},
           {"(_nr_pr $r 2)", remotes | runs, 3},
           {"(_last != $c)", remotes | loops}}},
@@ -204,7 +205,8 @@ const std::map<char, std::vector<Form>>& grammar() {
           {"mail?pair", records | transfer},
           {"mail?$n, $w", records | transfer},
           {"$a; { byte late[2] = $b; late[1] = !late[1]; $v = late[$j] }", arrays | loops},
-          {"via = $V", channelValues}, {"set_priority(_pid, 1 + b)", priorities | mayBlock, 2},
+          {"via = $V", channelValues},
+          {"set_priority(_pid, 1 + b)", priorities | mayBlock, 2},
           {"if :: spawned < 2 -> spawned++; run child($b, $Q) :: else fi", runs | mayBlock}}},
         {'V', {{"q"}, {"qs[1]"}, {"r", handshakes, 2}}},
         {'L', {{"end"}, {"progress"}, {"accept", acceptance}}},
@@ -221,19 +223,22 @@ const std::map<char, std::vector<Form>>& grammar() {
           {"$s;\n  here: $s;\n  $s", 0, 2},
           {"$a;\n  here: $E do\n  :: $<$O; progress$#: $a\n  :: $O\n  :: $t -> break$]\n  od", 0, 2}}},
         // What a server does with the list that it keeps: add, take, seek, and now and then read a stale cell.
-        {'U', {{"r?ping, m -> if :: top < 3 -> own[top] = m; top++ :: else fi", 0, 3},
-               {"top < 3 -> atomic { r?ping, m; own[(l + top) % 3] = m; top++ }"},
-               {"top < 2 -> r?ping, own[top]; top++"},
-               {"atomic { r?ping, m -> own[m] = !own[m] }"}}},
-        {'W', {{"top > 0 -> r!pong, own[0]; $Y { own[0] = own[1]; own[1] = own[2]; top-- }", 0, 2},
-               {"top > 0 -> r!pong, own[l]; $Y { l = (l + 1) % 3; top-- }"},
-               {"top > 0 -> top--; r!pong, own[top]"},
-               {"for (round : 1 .. top) { r!pong, own[round - 1] }; r!pong, top"},
-               {"r?ping, m -> $Y { round = 0; do :: round < top && own[round] != m -> round++ :: else -> break od; "
-                "skip }; if :: round < top -> top--; own[round] = own[top] :: else -> r!pong, 1 fi", 0, 2},
-               {"r!pong, (own[0] $r own[1])"},
-               {"top $r $c -> r!pong, own[$i]"},
-               {"f.A && top == 2 -> top = 3"}}},
+        {'U',
+         {{"r?ping, m -> if :: top < 3 -> own[top] = m; top++ :: else fi", 0, 3},
+          {"top < 3 -> atomic { r?ping, m; own[(l + top) % 3] = m; top++ }"},
+          {"top < 2 -> r?ping, own[top]; top++"},
+          {"atomic { r?ping, m -> own[m] = !own[m] }"}}},
+        {'W',
+         {{"top > 0 -> r!pong, own[0]; $Y { own[0] = own[1]; own[1] = own[2]; top-- }", 0, 2},
+          {"top > 0 -> r!pong, own[l]; $Y { l = (l + 1) % 3; top-- }"},
+          {"top > 0 -> top--; r!pong, own[top]"},
+          {"for (round : 1 .. top) { r!pong, own[round - 1] }; r!pong, top"},
+          {"r?ping, m -> $Y { round = 0; do :: round < top && own[round] != m -> round++ :: else -> break od; "
+           "skip }; if :: round < top -> top--; own[round] = own[top] :: else -> r!pong, 1 fi",
+           0, 2},
+          {"r!pong, (own[0] $r own[1])"},
+          {"top $r $c -> r!pong, own[$i]"},
+          {"f.A && top == 2 -> top = 3"}}},
         {'Y', {{""}, {"atomic"}, {"d_step"}}},
         {'Z', {{"(3 * $c + $c)"}, {"(9 + 3 * $c + $c)"}}},
         {'E', {{""}, {"end:", 0, 2}}},
@@ -285,7 +290,8 @@ chan mail = [1] of { Pair };
 inline swap(one, other) { round = one; one = other; other = round; round = 0 }
 )");
         write(has(handshakes) ? "chan r = [0] of { mtype, byte }; chan rs[2] = [0] of { mtype, byte };\n" : "");
-        const std::string locals = "unsigned l : 2; byte round, top, own[3]; chan via = q; chan box = [1] of { mtype, byte };";
+        const std::string locals =
+            "unsigned l : 2; byte round, top, own[3]; chan via = q; chan box = [1] of { mtype, byte };";
         if (has(handshakes) && draws_.chance(30)) {
             writeServer(locals);
             return {text_, has(errors)};
