@@ -42,7 +42,7 @@ struct LoadOptions {
 
 enum class Notation { Fsp, Archface, Promela };
 
-/// Whether the name ends in `.pml`, `.prom` or `.promela`.
+/// Whether the name ends in `.pml`, or in `.pr`, `.prm`, `.prom`, `.promela` or `.spin`.
 bool isPromelaFile(const std::string& name);
 
 struct SourceText {

@@ -295,7 +295,8 @@ Step Parser::inlineCall(const Expression* result) {
             tokens.push_back({part.kind, part.text, part.value, token.where, isFirst && token.startsLine,
                               isFirst ? token.followsSpace : part.followsSpace});
         }
-        if ((expandedTokens_ += tokens.size() - first) > maxTokens) {
+        expandedTokens_ += tokens.size() - first;
+        if (expandedTokens_ > maxTokens) {
             sources_.fail(name.where,
                           fmt::format("with its inlines, the program has more than the limit of {} tokens", maxTokens));
         }

@@ -278,7 +278,7 @@ private:
 bool isPromela(const std::string& fileName) {
     std::string extension = fs::path(fileName).extension();
     std::ranges::transform(extension, extension.begin(), [](unsigned char next) { return std::tolower(next); });
-    return extension == ".pml" || extension == ".prom" || extension == ".promela";
+    return std::set<std::string>{".pml", ".pr", ".prm", ".prom", ".promela", ".spin"}.contains(extension);
 }
 
 Preprocessed preprocess(model::PartialModel& model, const LoadOptions& options, const Budget& budget) {

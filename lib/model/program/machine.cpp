@@ -109,7 +109,9 @@ DesignSet Machine::expandSystem(const Path& path) {
     for (const ProcessId id : movers_) {
         moved = either(moved, advance(source_.data(), id, path));
     }
-    if (Path late = path; code_.readsTimeout && (late.designs = minus(path.designs, moved)) != logic::noDesigns) {
+    Path late = path;
+    late.designs = code_.readsTimeout ? minus(path.designs, moved) : logic::noDesigns;
+    if (late.designs != logic::noDesigns) {
         code_.fields[program_.timeout].write(source_.data(), 1);
         for (const ProcessId id : movers_) {
             moved = either(moved, advance(source_.data(), id, late));
@@ -159,8 +161,8 @@ DesignSet Machine::handshake(const Entry& offer, const Word* frame, ProcessId se
                 isWanted = perform(offer, offered_.data(), path);
             }
             Path next = path;
-            if (isEnabled(entry, offered_.data()) &&
-                (next.designs = both(path.designs, entry.designs)) != logic::noDesigns) {
+            next.designs = isEnabled(entry, offered_.data()) ? both(path.designs, entry.designs) : logic::noDesigns;
+            if (next.designs != logic::noDesigns) {
                 moved = either(moved, next.designs);
                 if (*isWanted) {
                     take(entry, offered_.data(), receiver, next);
