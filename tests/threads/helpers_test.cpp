@@ -52,6 +52,20 @@ TEST(Helpers, ASearchLosesNoState) {
     }
 }
 
+TEST(Helpers, ThreadsThatShareTheStatesOfAProgramLoseNone) {
+    const Model model = Model::parse(
+        {{"counters.pml", "byte n[3]; active [3] proctype p() { do :: n[_pid] = (n[_pid] + 1) % 20 od }"}});
+    const model::PartialModel& inner = model.data().model;
+    const CheckOptions options{
+        .properties = {"deadlock"}, .engine = EngineKind::Explicit, .threads = 4, .reduce = false};
+    const Tuning eager{.programs = {.statesPerBatched = 8, .leastSharedBatch = 2}};
+    const Result result = verdict::Checker(inner, options, {}, eager)
+                              .run(*verdict::selectProperties(inner, options).at(0), verdict::Depth::Table)
+                              .result;
+    EXPECT_EQ(result.verdict, Verdict::True);
+    EXPECT_EQ(result.statistics.states, 20 * 20 * 20);
+}
+
 TEST(Helpers, SeveralSearchesOfIc3ShareTheirLemmas) {
     const Result result = explainEagerly(
         "window", 1, {.properties = {"safety"}, .engine = EngineKind::Ic3, .threads = 4, .keepEvidence = true});
