@@ -51,7 +51,7 @@ std::size_t symbolLength(std::string_view rest) {
 
 Language languageOf(std::string_view path) {
     using enum Language;
-    constexpr std::array<std::pair<std::string_view, Language>, 10> extensions{{{".fsp", Fsp},
+    constexpr std::array<std::pair<std::string_view, Language>, 13> extensions{{{".fsp", Fsp},
                                                                                 {".lts", Fsp},
                                                                                 {".arch", Archface},
                                                                                 {".pml", Promela},
