@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <unordered_map>
 
 namespace partialmodel {
 namespace {
@@ -21,6 +22,40 @@ Json orNull(const std::optional<Value>& value) {
 Json orNull(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
+
+/// A trace can have millions of steps, and the joint answer repeats it. As JSON values they would take longer than
+/// the search did, so a long one stays out of the document, and goes straight into its text.
+class LongTraces {
+public:
+    static constexpr std::size_t shortest = 10'000;
+
+    /// No other field of this name holds a fraction, and users' text has its quotation marks escaped.
+    Json standInFor(const std::vector<std::string>& trace) {
+        traces_.push_back(&trace);
+        return static_cast<double>(traces_.size()) - 0.5;
+    }
+
+    std::string fillIn(std::string text) const {
+        std::unordered_map<std::string_view, std::string> quoted;
+        for (std::size_t index = 0; index < traces_.size(); ++index) {
+            std::string field = "\"trace\": [";
+            for (const std::string& action : *traces_[index]) {
+                std::string& known = quoted[action];
+                if (known.empty()) {
+                    known = Json(action).dump(-1, ' ', false, Json::error_handler_t::replace) + ',';
+                }
+                field += known;
+            }
+            field.back() = ']';
+            const std::string standIn = "\"trace\": " + std::to_string(index) + ".5";
+            text.replace(text.find(standIn), standIn.size(), field);
+        }
+        return text;
+    }
+
+private:
+    std::vector<const std::vector<std::string>*> traces_;
+};
 
 Json jsonOf(const Design& design) {
     return Json::object_t(design.begin(), design.end());
@@ -58,7 +93,7 @@ Json jsonOf(const ExecutedStatement& statement) {
     return json;
 }
 
-Json jsonOf(const Counterexample& run, const JsonOptions& options) {
+Json jsonOf(const Counterexample& run, const JsonOptions& options, LongTraces& longTraces) {
     Json stuck = Json::array();
     for (const StuckProcess& process : run.stuck) {
         stuck.push_back(jsonOf(process, options));
@@ -85,10 +120,11 @@ Json jsonOf(const Counterexample& run, const JsonOptions& options) {
         left -= count;
         return Json::array_t(actions.data(), actions.data() + count);
     };
-    // A trace can have millions of steps, and an object copies its members when it grows.
+    // An object copies its members when it grows.
     json["trace"] = nullptr;
     json["loop"] = nullptr;
-    json["trace"] = shown(run.trace);
+    json["trace"] = options.forDrawing || run.trace.size() < LongTraces::shortest ? Json(shown(run.trace))
+                                                                                  : longTraces.standInFor(run.trace);
     if (run.loop) {
         json["loop"] = shown(*run.loop);
     }
@@ -109,7 +145,8 @@ void addExplanation(Json& json, const std::optional<Explanation>& why, const Jso
     }
 }
 
-Json jsonOf(const Result& result, const JsonOptions& options, const Json& more = Json::object()) {
+Json jsonOf(const Result& result, const JsonOptions& options, LongTraces& longTraces,
+            const Json& more = Json::object()) {
     const Statistics& statistics = result.statistics;
     Json json{{"property", result.property},
               {"verdict", toString(result.verdict)},
@@ -122,7 +159,7 @@ Json jsonOf(const Result& result, const JsonOptions& options, const Json& more =
     json.update(more);
     if (result.isPossibility) {
         json["possibility"] = true;
-        json["witness"] = result.example && result.witness ? jsonOf(*result.example, options) : Json();
+        json["witness"] = result.example && result.witness ? jsonOf(*result.example, options, longTraces) : Json();
     }
     if (options.explained) {
         addExplanation(json, result.explanation, options);
@@ -137,13 +174,13 @@ Json jsonOf(const Result& result, const JsonOptions& options, const Json& more =
     if (options.listsRuns || !result.otherCounterexamples.empty()) {
         Json& runs = json["counterexamples"] = Json::array();
         if (result.counterexample) {
-            runs.push_back(jsonOf(*result.counterexample, options));
+            runs.push_back(jsonOf(*result.counterexample, options, longTraces));
         }
         for (const Counterexample& run : result.otherCounterexamples) {
-            runs.push_back(jsonOf(run, options));
+            runs.push_back(jsonOf(run, options, longTraces));
         }
     }
-    json["counterexample"] = result.counterexample ? jsonOf(*result.counterexample, options) : Json();
+    json["counterexample"] = result.counterexample ? jsonOf(*result.counterexample, options, longTraces) : Json();
     return json;
 }
 
@@ -208,18 +245,19 @@ std::string toJson(const Model& model, const Results& results, const JsonOptions
     if (results.sets && options.explained && !options.forDrawing) {
         json["sets"] = jsonOf(*results.sets);
     }
+    LongTraces longTraces;
     if (const std::optional<Overall>& overall = results.overall) {
         Json joint{{"conflict", listOrNull(overall->conflict)}, {"violated", orNull(overall->violated)}};
         if (options.explained) {
             joint["can_wait"] = orNull(overall->canWait);
         }
-        json["overall"] = jsonOf(overall->result, options, joint);
+        json["overall"] = jsonOf(overall->result, options, longTraces, joint);
     }
     Json& list = json["results"];
     for (const Result& result : results.results) {
-        list.push_back(jsonOf(result, options));
+        list.push_back(jsonOf(result, options, longTraces));
     }
-    return json.dump(1, ' ', false, Json::error_handler_t::replace);
+    return longTraces.fillIn(json.dump(1, ' ', false, Json::error_handler_t::replace));
 }
 
 } // namespace partialmodel
