@@ -30,8 +30,8 @@ struct LoadOptions {
     bool strict = false;
     /// What follows `possible NAME =`. They become `possible1`, `possible2`, ..., and replace the default list.
     std::vector<std::string> possibilities;
-    /// Builds the guards of long paths slowly, as version 0.1.0 did. `verify` sets it for that version's certificates.
-    bool guardsAsDiagrams = false;
+    /// Numbers states and builds guards as version 0.1.0 did, which is slower. `verify` sets it for older certificates.
+    bool asFirstRelease = false;
     /// For Promela: macros and their texts, beside the `constants`.
     std::map<std::string, std::string> macros;
     /// For Promela: `NAME=LOW..HIGH` makes the first value of a global variable a decision.

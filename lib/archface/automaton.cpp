@@ -244,7 +244,7 @@ private:
     Spreader closure_;
     logic::PathConditions longPaths_;
     bool mayHaveLongPaths_ =
-        !space_.guardsAsDiagrams && guardedNodesOf(flow_) > usualTuning.loading.mostDecisionsInPathDiagram;
+        !space_.asFirstRelease && guardedNodesOf(flow_) > usualTuning.loading.mostDecisionsInPathDiagram;
     std::vector<NodeId> nodeOf_;
     /// For each state, the designs in which it is ERROR.
     std::vector<DesignSet> failing_;

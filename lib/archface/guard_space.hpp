@@ -18,7 +18,7 @@ public:
     logic::Formulas& pool() const { return *pool_; }
 
     /// As in `LoadOptions`.
-    bool guardsAsDiagrams = false;
+    bool asFirstRelease = false;
 
 private:
     logic::Formulas* pool_;

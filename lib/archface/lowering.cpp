@@ -91,7 +91,7 @@ void Lowering::declareDecisions(syntax::Evaluator& evaluator) {
 void Lowering::build(syntax::Evaluator& evaluator, const LoadOptions& options) {
     syntax::Conditions conditions(evaluator);
     GuardSpace space(model.network.formulas, evaluator.budget());
-    space.guardsAsDiagrams = options.guardsAsDiagrams;
+    space.asFirstRelease = options.asFirstRelease;
     Unfolder unfolder(rules, evaluator, conditions);
     Usage usage(rules, receivers, architecture, space, model);
     Assembler assembler(rules, receivers, space, model, architecture);

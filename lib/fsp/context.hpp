@@ -59,7 +59,7 @@ public:
     /// The `where` of each process that was minimised or composed with others, and so lost its own states.
     std::set<model::Location> absorbed;
     /// As in `LoadOptions`.
-    bool guardsAsDiagrams = false;
+    bool asFirstRelease = false;
 
 private:
     std::vector<model::Action> actions_;

@@ -135,7 +135,7 @@ const Draft::Ways& Draft::landings(StateId entry) {
     }
     const auto [known, fresh] = landings_.try_emplace(entry);
     if (fresh) {
-        const auto paths = context_.guardsAsDiagrams ? std::nullopt : longPaths_.from(entry);
+        const auto paths = context_.asFirstRelease ? std::nullopt : longPaths_.from(entry);
         known->second = paths ? waysAlong(*paths, entry) : followGuardedJumps(entry);
     }
     return known->second;

@@ -137,7 +137,7 @@ model::PartialModel load(model::Sources sources, const LoadOptions& options, con
 
     Context context(evaluator, conditions, decisions.order());
     context.maybes = hasMaybe ? &maybes : nullptr;
-    context.guardsAsDiagrams = options.guardsAsDiagrams;
+    context.asFirstRelease = options.asFirstRelease;
     Definitions definitions(declarations, assertions, context, expanded);
     const bool hasBehaviour =
         !definitions.empty() ||

@@ -8,7 +8,7 @@ LocalProcesses::LocalProcesses(const ProcessDefinition& process, const Scope& pa
     : evaluator_(evaluator), parameters_(parameters) {
     for (const LocalDefinition& local : process.locals) {
         const std::string& name = local.name.text;
-        names_.insert(name);
+        Namesakes& namesakes = names_[name];
         if (local.accepting) {
             evaluator.fail(local.name.span, "accepting states (@) are not supported; write an assert instead");
         }
@@ -16,10 +16,11 @@ LocalProcesses::LocalProcesses(const ProcessDefinition& process, const Scope& pa
             evaluator.fail(local.name.span, fmt::format("{} is built in, and cannot be defined", name));
         }
         if (std::optional<Box> box = boxOf(local.indices)) {
-            ranged_.emplace(name, families_.size());
+            namesakes.ranged.push_back(families_.size());
             families_.push_back({&local, std::move(*box)});
             continue;
         }
+        namesakes.hasListed = true;
         Scope scope = parameters;
         evaluator.expand(local.indices, scope, [&](const std::string& index) {
             if (!listed_.emplace(syntax::dotted(name, index), families_.size()).second) {
@@ -53,27 +54,43 @@ std::optional<Box> LocalProcesses::boxOf(const Label& indices) const {
     return several ? std::optional(std::move(box)) : std::nullopt;
 }
 
-std::optional<LocalProcesses::Instance>
-LocalProcesses::find(const std::string& name, std::span<const syntax::Value> indices, const std::string& key) const {
-    std::optional<Instance> result;
-    if (const auto listed = listed_.find(key); listed != listed_.end()) {
-        result = {families_[listed->second].definition, families_[listed->second].box.scope};
+std::string LocalProcesses::keyOf(const std::string& name, std::span<const syntax::Value> indices) {
+    std::string key = name;
+    for (const syntax::Value& index : indices) {
+        key += '.';
+        key += syntax::toString(index);
     }
-    for (auto [entry, last] = ranged_.equal_range(name); entry != last; ++entry) {
+    return key;
+}
+
+const LocalDefinition* LocalProcesses::find(const std::string& name, std::span<const syntax::Value> indices,
+                                            Scope& scope) const {
+    const auto namesakes = names_.find(name);
+    if (namesakes == names_.end()) {
+        return nullptr;
+    }
+    const LocalDefinition* result = nullptr;
+    if (const auto listed = namesakes->second.hasListed ? listed_.find(keyOf(name, indices)) : listed_.end();
+        listed != listed_.end()) {
+        result = families_[listed->second].definition;
+        scope = families_[listed->second].box.scope;
+    }
+    for (const std::size_t position : namesakes->second.ranged) {
         evaluator_.budget().tick();
-        const Family& family = families_[entry->second];
+        const Family& family = families_[position];
         const auto ranges = std::span(family.box.ranges).subspan(parameters_.size());
         if (!std::ranges::equal(ranges, indices, [](logic::Interval range, const syntax::Value& index) {
                 return std::holds_alternative<int>(index) && range.contains(std::get<int>(index));
             })) {
             continue;
         }
-        if (result) {
-            failOnRepeat(*std::max(result->definition, family.definition));
+        if (result != nullptr) {
+            failOnRepeat(*std::max(result, family.definition));
         }
-        result = {family.definition, family.box.scope};
+        result = family.definition;
+        scope = family.box.scope;
         for (std::size_t at = 0; at < indices.size(); ++at) {
-            result->scope[parameters_.size() + at].value = indices[at];
+            scope[parameters_.size() + at].value = indices[at];
         }
     }
     return result;

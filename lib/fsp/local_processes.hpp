@@ -14,31 +14,34 @@ public:
         const LocalDefinition* definition;
         Box box;
     };
-    struct Instance {
-        const LocalDefinition* definition;
-        Scope scope;
-    };
 
     LocalProcesses(const ProcessDefinition& process, const Scope& parameters, syntax::Evaluator& evaluator);
 
-    /// `key` is the name and the indices joined by dots, which is how LTSA matches them.
-    std::optional<Instance> find(const std::string& name, std::span<const syntax::Value> indices,
-                                 const std::string& key) const;
+    /// Null if there is none. Otherwise `scope` becomes the parameters and the indices.
+    const LocalDefinition* find(const std::string& name, std::span<const syntax::Value> indices, Scope& scope) const;
+    /// The name and the indices joined by dots, which is how LTSA matches them.
+    static std::string keyOf(const std::string& name, std::span<const syntax::Value> indices);
     bool defines(const std::string& name) const { return names_.contains(name); }
     /// Together they cover every declared index.
     const std::vector<Family>& families() const { return families_; }
 
 private:
+    /// The definitions that have one name.
+    struct Namesakes {
+        /// Positions in `families_`, of those that have ranges.
+        std::vector<std::size_t> ranged;
+        bool hasListed = false;
+    };
+
     std::optional<Box> boxOf(const Label& indices) const;
     [[noreturn]] void failOnRepeat(const LocalDefinition& definition) const;
 
     syntax::Evaluator& evaluator_;
     const Scope& parameters_;
-    std::unordered_set<std::string_view> names_;
+    std::unordered_map<std::string_view, Namesakes> names_;
     std::vector<Family> families_;
-    /// Positions in `families_`: of single local processes by key, and of the others by name.
+    /// The positions in `families_` of single local processes, by key.
     std::unordered_map<std::string, std::size_t> listed_;
-    std::unordered_multimap<std::string_view, std::size_t> ranged_;
 };
 
 } // namespace partialmodel::fsp

@@ -1,5 +1,6 @@
 #include "fsp/primitive.hpp"
 
+#include "fsp/aliases.hpp"
 #include "fsp/alphabet.hpp"
 #include "fsp/draft.hpp"
 #include "support/distinct_names.hpp"
@@ -22,7 +23,8 @@ public:
     Expansion(const ProcessDefinition& definition, const Scope& parameters, std::string prefix,
               const SequentialLookup& sequential, Context& context)
         : definition_(definition), parameters_(parameters), prefix_(std::move(prefix)), sequential_(sequential),
-          context_(context), locals_(definition, parameters, context.evaluator), draft_(context) {}
+          context_(context), locals_(definition, parameters, context.evaluator), aliases_(locals_, context.evaluator),
+          draft_(context) {}
 
     Process run() {
         const StateId start = local(definition_.name, {});
@@ -124,12 +126,9 @@ private:
     }
 
     StateId reference(const Body& body, const Scope& scope) {
-        std::vector<syntax::Value> indices;
-        indices.reserve(body.indices.size());
-        for (const Expression& index : body.indices) {
-            indices.push_back(context_.evaluator.value(index, scope));
-        }
-        StateId next = local(body.target, indices);
+        const Aliases::Target& target =
+            context_.asFirstRelease ? aliases_.written(body, scope) : aliases_.followed(body, scope);
+        StateId next = local(*target.name, target.indices);
         for (auto call = body.sequence.rbegin(); call != body.sequence.rend(); ++call) {
             next = draft_.insert(sequential_(*call, scope), next, call->name.span);
         }
@@ -137,10 +136,7 @@ private:
     }
 
     StateId local(const Name& name, std::span<const syntax::Value> indices) {
-        std::string key = name.text;
-        for (const syntax::Value& index : indices) {
-            key.append(".").append(syntax::toString(index));
-        }
+        const std::string key = LocalProcesses::keyOf(name.text, indices);
         if (key == "ERROR") {
             return model::errorState;
         }
@@ -153,15 +149,17 @@ private:
         for (const syntax::Value& index : indices) {
             shown.append("[").append(syntax::toSource(index)).append("]");
         }
-        std::optional<LocalProcesses::Instance> instance = locals_.find(name.text, indices, key);
-        if (!instance && key != "STOP" && key != "END") {
+        Scope scope;
+        const LocalDefinition* definition = locals_.find(name.text, indices, scope);
+        if (definition == nullptr && key != "STOP" && key != "END") {
             warnOfUndefined(name, shown);
             return model::errorState;
         }
-        const StateId state = draft_.addState(std::move(shown), instance ? instance->definition->name.span : name.span,
-                                              Formula::constant(key == "END"));
-        if (instance) {
-            pending_.push_back({state, state, &instance->definition->body, nullptr, 0, std::move(instance->scope)});
+        const StateId state =
+            draft_.addState(std::move(shown), definition != nullptr ? definition->name.span : name.span,
+                            Formula::constant(key == "END"));
+        if (definition != nullptr) {
+            pending_.push_back({state, state, &definition->body, nullptr, 0, std::move(scope)});
         }
         return states_[number] = state;
     }
@@ -192,6 +190,7 @@ private:
     const SequentialLookup& sequential_;
     Context& context_;
     LocalProcesses locals_;
+    Aliases aliases_;
     Draft draft_;
     /// The local processes that were referred to, and their states.
     syntax::WordTable keys_;

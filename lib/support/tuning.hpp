@@ -548,6 +548,8 @@ struct Tuning {
         /// Up to here, the guards of a path through aliases or optional steps are diagrams, which load in milliseconds.
         /// It shapes a model's fingerprint, so a change would make stored certificates invalid.
         std::size_t mostDecisionsInPathDiagram = 48;
+        /// A longer chain of aliases gets states, so that it is followed only once. This shapes the fingerprint too.
+        std::size_t mostAliasesPassed = 24;
     } loading;
 
     struct Sampling {

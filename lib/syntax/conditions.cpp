@@ -66,6 +66,9 @@ struct Conditions::Semantics {
 };
 
 Formula Conditions::truth(const Expression& expression, const Scope& scope, Formula given) {
+    if (const std::optional<int> number = evaluator_.plainNumber(expression, scope)) {
+        return Formula::constant(*number != 0);
+    }
     pairs_ = 0;
     const std::size_t earlier = faults_.size();
     const Formula result = test(evaluate(expression, scope), Operator::NotEqual, expression.span);

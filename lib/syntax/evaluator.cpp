@@ -151,7 +151,9 @@ void Evaluator::recall() {
 
 const Value* Evaluator::find(const std::string& name, const Scope& scope) const {
     for (auto binding = scope.rbegin(); binding != scope.rend(); ++binding) {
-        if (binding->name == name) {
+        // Names are short and mostly differ at once, so this spares nearly every call of `memcmp`.
+        if (binding->name.size() == name.size() && binding->name.starts_with(name[0]) &&
+            (name.size() == 1 || binding->name == name)) {
             return &binding->value;
         }
     }
@@ -160,7 +162,9 @@ const Value* Evaluator::find(const std::string& name, const Scope& scope) const 
 }
 
 Value Evaluator::value(const Expression& expression, const Scope& scope) const {
-    budget_.tick();
+    if (const std::optional<int> number = plainNumber(expression, scope)) {
+        return *number;
+    }
     const ValueSemantics semantics{*this, scope};
     return fold(expression, semantics);
 }

@@ -71,6 +71,8 @@ public:
 
     Value value(const Expression& expression, const Scope& scope) const;
     int integer(const Expression& expression, const Scope& scope) const;
+    /// The value, if no label, decision or fault is met on the way. It reports nothing.
+    std::optional<int> plainNumber(const Expression& expression, const Scope& scope) const;
     /// The variable, parameter or constant of this name, if any.
     const Value* find(const std::string& name, const Scope& scope) const;
     /// A `Name` with the values of its indices, as in `T[3].run.GET`.

@@ -2,6 +2,7 @@
 
 #include "api/lts_compare.hpp"
 #include "api/model_data.hpp"
+#include "certify/digest.hpp"
 #include "support/files.hpp"
 #include "support/random_model.hpp"
 
@@ -44,7 +45,7 @@ TEST(LongPaths, NeedFormulasInProportionToTheirTransitions) {
 TEST(LongPaths, BehaveAsTheirDiagramsDo) {
     for (const SourceText& text : {aliasRing(50), optionalLoop(50)}) {
         const Model paths = Model::parse({text});
-        const Model diagrams = Model::parse({text}, {.guardsAsDiagrams = true});
+        const Model diagrams = Model::parse({text}, {.asFirstRelease = true});
         const logic::Formulas& formulas = paths.data().model.network.formulas;
         ASSERT_LT(formulas.size(), diagrams.data().model.network.formulas.size());
         EXPECT_EQ(paths.diagnostics().size(), diagrams.diagnostics().size());
@@ -66,12 +67,22 @@ TEST(LongPaths, BehaveAsTheirDiagramsDo) {
 TEST(LongPaths, KeepCertificatesForTheirDiagramsValid) {
     const ScratchDir folder;
     const std::string file = folder.write("loop.arch", optionalLoop(50).text);
-    const Model model = Model::load({file}, {.guardsAsDiagrams = true});
+    const Model model = Model::load({file}, {.asFirstRelease = true});
     const CheckOptions options{.properties = {"safety"}};
     certify(model, check(model, options), folder.path() / "proof", options);
     const Verification verification = verify(folder.path() / "proof");
     EXPECT_EQ(verification.refusal, std::nullopt);
     EXPECT_EQ(verification.results.size(), 1U);
+}
+
+TEST(LongPaths, KeepCertificatesForTheEarlierOrderOfActionsValid) {
+    const ScratchDir folder;
+    const std::string file =
+        folder.write("alias.fsp", "P = (a -> ALIAS | b -> R), ALIAS = Q, Q = (c -> P), R = (d -> P).");
+    const Model model = Model::load({file}, {.asFirstRelease = true});
+    ASSERT_NE(proof::fingerprint(model.data().model), proof::fingerprint(Model::load({file}).data().model));
+    certify(model, check(model), folder.path() / "proof", {});
+    EXPECT_EQ(verify(folder.path() / "proof").refusal, std::nullopt);
 }
 
 } // namespace

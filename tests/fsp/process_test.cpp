@@ -54,6 +54,27 @@ TEST(Process, ACycleOfNamesIsStop) {
     EXPECT_THAT(warningsOf("P = Q, Q = P."), ElementsAre(HasSubstr("cycle without an action")));
 }
 
+TEST(Process, AnAliasIsMergedWithWhatItStandsFor) {
+    const auto counter = [](const std::string& length) {
+        return "const N = " + length + R"(
+P = AT[0], AT[n:0..2] = (up -> ADD[n][0] | reset -> BACK),
+ADD[n:0..2][i:0..N] = if (i < N) then ADD[n][i+1] else if (n < 2) then AT[n+1], BACK = P.)";
+    };
+    for (const std::string length : {"0", "5", "1000"}) {
+        EXPECT_TRUE(behaveAlike(
+            counter(length), "P = (up -> Q | reset -> P), Q = (up -> R | reset -> P), R = (up -> STOP | reset -> P)."));
+    }
+    EXPECT_THAT(warningsOf("P = (a -> Q[0]), Q[i:0..2] = Q[i+1]."),
+                ElementsAre(HasSubstr("Q[3] is outside the indices")));
+    EXPECT_THAT(errorOf("P = (a -> Q[0]), Q[i:0..2] = if (1 / i) then P else STOP."), HasSubstr("division by zero"));
+}
+
+TEST(Process, AliasesDoNotCountTowardsTheLimitOnStates) {
+    EXPECT_EQ(sizeOf("P = AT[0], AT[n:0..159999] = (up -> ADD[n][0]),"
+                     "ADD[n:0..159999][i:0..19] = if (i < 19) then ADD[n][i+1] else AT[(n+1) % 160000]."),
+              "160000/160000");
+}
+
 TEST(Process, SequentialCompositionReplacesEnd) {
     EXPECT_TRUE(behaveAlike("A(N=0) = (a[N] -> END). P = A(1); A; Q, Q = (b -> A(2); P).",
                             "P = (a[1] -> a[0] -> b -> a[2] -> P)."));

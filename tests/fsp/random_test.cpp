@@ -40,7 +40,9 @@ std::string departureIn(const RandomText& text, const std::string& partial) {
         const Design values{{"A", design / 3}, {"B", design % 3}};
         const std::string assumption = fmt::format("A == {} && B == {}", values.at("A"), values.at("B"));
         const Model chosen = loadFsp(partial, {.assumptions = {assumption}});
-        const Model plain = loadFsp(withConstants(text, values.at("A"), values.at("B")));
+        // There, each alias is first a state of its own.
+        const Model plain =
+            loadFsp(withConstants(text, values.at("A"), values.at("B")), {.asFirstRelease = design % 2 == 0});
         const Comparison comparison = compare(chosen, plain, Relation::Strong);
         if (!comparison.equivalent || !comparison.onlyInFirst.empty() || !comparison.onlyInSecond.empty()) {
             return fmt::format("with {}, the behaviour or the alphabet differs. {}", assumption,

@@ -56,13 +56,14 @@ Evidence confirm(const Subject& subject, const Claim& claim, std::size_t index, 
     return summarise(subject, claim, files);
 }
 
-/// Version 0.1.0 wrote the guards of long paths in another form, so its certificates may need the model read that way.
+/// Version 0.1.0 had another order of actions, and other guards on long paths. Its certificates need the model that
+/// way.
 Model withFingerprint(const Model& model, const std::string& expected, const Control& control) {
     const Model::Data& data = model.data();
     if (fingerprint(data.model) == expected) {
         return model;
     }
-    if (data.fileCount == 0 || data.options.guardsAsDiagrams) {
+    if (data.fileCount == 0 || data.options.asFirstRelease) {
         throw Refusal("it is for another model: the processes, the constraints or the properties differ");
     }
     std::vector<SourceText> texts;
@@ -70,7 +71,7 @@ Model withFingerprint(const Model& model, const std::string& expected, const Con
         texts.push_back({data.model.sources.name(file), data.model.sources.text(file)});
     }
     LoadOptions options = data.options;
-    options.guardsAsDiagrams = true;
+    options.asFirstRelease = true;
     return withFingerprint(Model::parse(texts, options, control), expected, control);
 }
 
