@@ -23,10 +23,6 @@ public:
     ProcessId expand(Machine& machine, const Word* state, DesignSet designs,
                      std::span<const model::Successor>& successors, bool avoidsLoopsWithChoice = false) const;
     bool isHopeless() const { return hopeful_.empty(); }
-    /// Every cycle of ample steps has one for which this is true.
-    bool closesLoop(const Machine& machine, const Word* state, ProcessId process) const {
-        return candidates_[process][machine.place(state, process)].closesLoop;
-    }
 
 private:
     /// Cells that are used together, an end of a channel, or the readiness to accept on it.

@@ -33,12 +33,12 @@ public:
         }
     }
 
-    std::vector<Part> run(std::size_t work, const Budget& budget) {
+    std::vector<Part> run(std::size_t work, const Budget& budget, const std::set<std::uint32_t>& known) {
         std::vector<std::pair<std::uint32_t, ProcessId>> candidates;
         for (const auto& [group, cells] : groups_) {
             const ProcessId user = accesses_.soleUser(cells[0]);
             const auto isOwn = [&](CellId cell) { return accesses_.soleUser(cell) == user; };
-            if (cells.size() > 1 && user != none && std::ranges::all_of(cells, isOwn)) {
+            if (cells.size() > 1 && user != none && !known.contains(group) && std::ranges::all_of(cells, isOwn)) {
                 candidates.emplace_back(group, user);
             }
         }
@@ -181,8 +181,9 @@ private:
 
 } // namespace
 
-std::vector<Part> findParts(const Program& program, bool showsMessages, std::size_t work, const Budget& budget) {
-    return PartFinder(program, showsMessages).run(work, budget);
+std::vector<Part> findParts(const Program& program, bool showsMessages, std::size_t work, const Budget& budget,
+                            const std::set<std::uint32_t>& known) {
+    return PartFinder(program, showsMessages).run(work, budget, known);
 }
 
 } // namespace partialmodel::program

@@ -2,6 +2,7 @@
 
 #include "model/program/program.hpp"
 #include "support/budget.hpp"
+#include <set>
 
 namespace partialmodel::program {
 
@@ -18,8 +19,9 @@ struct Part {
 };
 
 /// Splits the processes of a prepared program into parts, and minimises each. It returns those that it can finish
-/// within equal shares of the work. The steps from a replaced state may have other commands, but they have the same
-/// effects.
-std::vector<Part> findParts(const Program& program, bool showsMessages, std::size_t work, const Budget& budget);
+/// within equal shares of the work, but for the `known` groups. The steps from a replaced state may have other
+/// commands, but they have the same effects.
+std::vector<Part> findParts(const Program& program, bool showsMessages, std::size_t work, const Budget& budget,
+                            const std::set<std::uint32_t>& known = {});
 
 } // namespace partialmodel::program

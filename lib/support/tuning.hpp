@@ -379,7 +379,7 @@ struct Tuning {
         std::size_t longestCopiedBody = 8;
         /// The search for the dead cells of an array takes milliseconds before a check, and seconds for `lts`.
         std::size_t workForDeadCells = 200'000;
-        /// A formula's search cannot start again with better tables.
+        /// The search of one design for a formula cannot start again with better tables.
         std::size_t workForDeadCellsOfFormula = 1'000'000;
         std::size_t workForThoroughAnalysis = 500'000'000;
         /// A part's environment may hand it every value of a byte.
@@ -388,17 +388,27 @@ struct Tuning {
         std::size_t mostCounters = 200;
         /// Past this, the threads mostly wait for each other.
         std::size_t mostThreads = 16;
-        /// A shorter search ends sooner than the processes are split into parts. Later attempts get more work.
-        std::size_t statesBeforeReview = 20'000;
-        std::size_t workForPartsPerState = 2;
-        std::size_t leastWorkForParts = 200'000;
+        /// A shorter search ends sooner than the processes are split into parts. Each later attempt gets a share of the
+        /// search's work so far.
+        std::size_t workBeforeReview = 2'000'000;
+        std::size_t leastWorkForParts = 2'000'000;
+        std::size_t searchPerParts = 1;
         /// Few programs have an array that could be a part, so parts get this many times the work of dead cells.
-        std::size_t partsPerDeadCells = 12;
+        std::size_t partsPerDeadCells = 20;
         std::size_t reviewGrowth = 4;
         /// The stored states on which a new table is tried.
         std::size_t statesInSample = 512;
         /// Ample steps may go round for ever, so their chains are cut.
         std::size_t mostPassedPerSuccessor = 8;
+        /// Where a trial finds too few ample steps, the search looks for none in several times as many states.
+        std::size_t looksInTrial = 4000;
+        std::size_t looksPerFind = 30;
+        std::size_t restPerTrial = 4;
+        /// Stored edges save time, but may take only one part in so many of the memory.
+        std::size_t memoryPerEdges = 5;
+        /// Each look for loops in all designs costs a good part of the search so far.
+        std::size_t visitsBeforeLoops = 4000;
+        std::size_t loopGrowth = 4;
         /// The local variables of a process that get a range for each place. Each costs a little in every command.
         std::size_t mostLocalsByPlace = 32;
         /// The search starts again for a table that leaves at most this share of its states as they are.
@@ -411,8 +421,7 @@ struct Tuning {
         std::size_t statesPerBatched = 256;
         /// Fewer take less time than waking another thread does.
         std::size_t leastSharedBatch = 128;
-        /// For a formula, designs are searched singly at first. One of many gets only so many states.
-        std::size_t violationsBeforeFamily = 8;
+        /// For liveness, one design is searched first, but only so far.
         std::size_t statesInOneOfMany = 100'000;
         /// The search settles most programs in its first turn. The SAT engines get a part of each turn.
         Time firstSearch = Milliseconds(2000);

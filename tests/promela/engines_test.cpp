@@ -1,6 +1,7 @@
 // Every engine and reduction against a plain search of one design at a time, on random programs.
 
 #include "api/model_data.hpp"
+#include "engine/explicit/explicit.hpp"
 #include "promela/random_program.hpp"
 #include "promela/valuations.hpp"
 #include "support/files.hpp"
@@ -30,17 +31,21 @@ CheckOptions askingAll(const Model& model, std::uint64_t seed) {
         .properties = model.properties(), .fairness = kinds.at(seed % 5), .threads = 1, .fairChoiceInPromela = true};
 }
 
+/// By the search for any network, which shares only the meaning of a step with the searches for programs.
 Failures plainFailures(const RandomProgram& program, CheckOptions options) {
-    options.engine = EngineKind::Explicit;
     options.reduce = false;
     Failures failures;
     for (const Design& design : RandomProgram::designs()) {
-        for (const Result& result : check(program.load(design), options).results) {
-            std::set<Design>& failing = failures[result.property];
-            if (result.verdict == Verdict::False) {
+        const Model model = program.load(design);
+        verdict::Checker checker(model.data().model, options, {});
+        for (const model::Property& property : model.data().model.properties) {
+            const engine::Task task(checker.network(), property, options);
+            const engine::Answer answer = engine::makeExplicit(checker.contextOf(task))->ask(checker.designs().all);
+            std::set<Design>& failing = failures[property.name];
+            if (answer.kind == engine::Answer::Kind::Violated) {
                 failing.insert(design);
-            } else if (result.verdict != Verdict::True) {
-                throw std::runtime_error("the plain search leaves " + result.property + " open: " + result.reason);
+            } else if (answer.kind != engine::Answer::Kind::Proved) {
+                throw std::runtime_error("the plain search leaves " + property.name + " open: " + answer.reason);
             }
         }
     }
@@ -50,13 +55,18 @@ Failures plainFailures(const RandomProgram& program, CheckOptions options) {
 /// Thresholds so low that small programs meet what only large ones do.
 Tuning loweredForPrograms(std::uint64_t seed) {
     Tuning tuning;
-    tuning.programs.statesBeforeReview = 1 + seed % 7;
+    tuning.programs.workBeforeReview = 1 + seed % 7 * 20;
+    tuning.programs.looksInTrial = seed % 3 == 0 ? 3 : 4000;
+    tuning.programs.looksPerFind = 1;
+    tuning.programs.memoryPerEdges = seed % 4 == 1 ? ~std::size_t{0} : 5;
+    tuning.programs.visitsBeforeLoops = seed % 3 * 5;
+    tuning.programs.loopGrowth = 2;
     tuning.programs.worthwhileShare = 1;
     tuning.programs.statesBreadthFirst = seed % 3 * 4;
     tuning.programs.largestBatch = 2 + seed % 11;
     tuning.programs.statesPerBatched = 1;
     tuning.programs.leastSharedBatch = 1;
-    tuning.programs.violationsBeforeFamily = 1 + seed % 2;
+
     tuning.programs.statesInOneOfMany = seed % 4 * 10;
     tuning.search.statesPerTurn = 2;
     tuning.search.workBeforeMerging = 0;
@@ -107,9 +117,9 @@ public:
     std::map<Verdict, std::size_t> verdicts;
 };
 
-TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
+void compareSearches(std::uint64_t count, RandomProgram (*generate)(Draws&)) {
     EngineComparison comparison;
-    forEachProgram(80, [&](const RandomProgram& program, std::uint64_t seed) {
+    const auto test = [&](const RandomProgram& program, std::uint64_t seed) {
         const Model model = program.load();
         if (!hasAtMost(model, 2000)) {
             return std::string();
@@ -121,8 +131,17 @@ TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
         options.threads = 1 + seed % 2;
         options.reduce = seed % 7 != 0;
         return fault.empty() ? comparison.run(model, truth, options, loweredForPrograms(seed)) : fault;
-    });
+    };
+    forEachProgram(count, test, generate);
     comparison.expectEveryVerdict();
+}
+
+TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
+    compareSearches(80, randomProgram);
+}
+
+TEST(RandomPrograms, SearchesFindExactlyTheDesignsWithFairLoops) {
+    compareSearches(300, loopingProgram);
 }
 
 TEST(RandomPrograms, SatEnginesAgreeWithTheSearch) {

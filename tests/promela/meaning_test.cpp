@@ -98,6 +98,18 @@ TEST(PromelaMeaning, AClaimCountsAsAProcess) {
     }
 }
 
+TEST(PromelaMeaning, ALoopMayAvoidTheRequestOfAPremise) {
+    // Only the loop through 0 and 2 meets the first premise. In one order, the search closes the other loop first.
+    for (const std::string choice :
+         {":: n == 0 -> n = 1 :: n == 0 -> n = 2", ":: n == 0 -> n = 2 :: n == 0 -> n = 1"}) {
+        const std::string program = "byte n; active proctype p() { do " + choice + " :: n > 0 -> n = 0 od }\n";
+        EXPECT_EQ(verdictsOf(parsePromela(program + "ltl p1 { (([]<> (n == 1)) -> ([]<> (n == 3))) -> <> (n == 4) }"
+                                                    "ltl p2 { (([]<> (n > 0)) -> ([]<> (n == 3))) -> <> (n == 4) }"),
+                             {"p1", "p2"}),
+                  "p1 False, p2 True");
+    }
+}
+
 TEST(PromelaMeaning, FairnessIsNoneUnlessAskedFor) {
     const Model model = parsePromela("bit spins, done; active proctype a() { do :: spins = !spins od }\n"
                                      "active proctype b() { do :: done = 1; progress: skip od } ltl ends { <> done }");

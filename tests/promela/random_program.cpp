@@ -412,12 +412,13 @@ RandomProgram randomProgram(Draws& draws) {
 }
 
 void forEachProgram(std::uint64_t usualCount,
-                    const std::function<std::string(const RandomProgram&, std::uint64_t seed)>& test) {
+                    const std::function<std::string(const RandomProgram&, std::uint64_t seed)>& test,
+                    RandomProgram (*generate)(Draws&)) {
     static const bool shrinks = std::getenv("PARTIALMODEL_UNSHRUNK") == nullptr; // NOLINT(concurrency-mt-unsafe)
     std::size_t failures = 0;
     forEachSeed(usualCount, [&](std::uint64_t seed) {
         const TextTest onText = [&](Draws& draws, std::string& text) {
-            const RandomProgram program = randomProgram(draws);
+            const RandomProgram program = generate(draws);
             text = program.text;
             try {
                 return test(program, seed);

@@ -23,10 +23,13 @@ struct RandomProgram {
 
 /// Each program uses only a few kinds of construct, so that those meet each other often.
 RandomProgram randomProgram(Draws& draws);
+/// A few processes that mostly run for ever, and formulas with premises. It has none of the `globals`.
+RandomProgram loopingProgram(Draws& draws);
 
 /// Runs `test` on each seed, and reports the smallest program that fails. With PARTIALMODEL_UNSHRUNK set, it prints
 /// each failure as it is and goes on.
 void forEachProgram(std::uint64_t usualCount,
-                    const std::function<std::string(const RandomProgram&, std::uint64_t seed)>& test);
+                    const std::function<std::string(const RandomProgram&, std::uint64_t seed)>& test,
+                    RandomProgram (*generate)(Draws&) = randomProgram);
 
 } // namespace partialmodel::testing

@@ -10,7 +10,7 @@ using Kind = Product::Step::Kind;
 
 Exploration::Exploration(const Context& context, DesignSet designs, bool anyOrder, const model::Run* prefix)
     : context_(context), task_(context.task), space_(context.space), scope_(space_, designs),
-      single_(scope_.isSingleDesign()), product_(task_, scope_, nullptr, anyOrder),
+      single_(scope_.isSingleDesign()), product_(task_, scope_),
       search_(space_, product_.words(),
               single_ ? model::StateSearch::Mode::OneDesign : model::StateSearch::Mode::ByDepth),
       open_(toInner(designs)) {

@@ -47,7 +47,7 @@ public:
     DesignSet reached(std::uint32_t state) const { return search_.reached(state); }
     Product& product() { return product_; }
     model::StateStore& store() { return search_.store(); }
-    std::size_t bytes() const { return search_.bytes() + product_.bytes(); }
+    std::size_t bytes() const { return search_.bytes(); }
     std::size_t explored() const { return search_.explored(); }
 
     /// For a pass over the stored states in their order.

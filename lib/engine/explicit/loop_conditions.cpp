@@ -16,8 +16,7 @@ LoopConditions::LoopConditions(const Task& task, const Product& product, logic::
 }
 
 void LoopConditions::readState() {
-    // Ample steps leave the others as they are. So the next state with all its steps tells who is excused or owed.
-    std::ranges::fill(canMove_, isWeak_ && product_.isReduced() ? logic::allDesigns : logic::noDesigns);
+    std::ranges::fill(canMove_, logic::noDesigns);
     for (const model::Interpreter::Successor& successor : product_.successors()) {
         if (program_ != nullptr && successor.action >= program_->commands.size()) {
             continue;

@@ -6,18 +6,15 @@ using logic::noDesigns;
 using ltl::Automaton;
 using Kind = Product::Step::Kind;
 
-Product::Product(const Task& task, logic::Scope& scope, const Product* sibling, bool anyOrder)
+Product::Product(const Task& task, logic::Scope& scope, const Product* sibling)
     : task_(task), space_(scope.space()), interpreter_(task.network(), scope),
       underFairChoice_(task.fairness() == Fairness::Choice) {
     if (task.violation() != nullptr) {
         automaton_.emplace(*task.violation(), scope, underFairChoice_,
                            sibling != nullptr ? &*sibling->automaton_ : nullptr);
     }
-    if (interpreter_.machine() != nullptr) {
-        constexpr std::size_t mostTabulated = 12;
-        const std::size_t propositions = task.network().program->propositions.size();
-        programSteps_.emplace(task, *interpreter_.machine(), anyOrder, space_.budget());
-        programLetters_.resize(propositions <= mostTabulated ? std::size_t{2} << propositions : 0);
+    if (automaton_ && interpreter_.machine() != nullptr) {
+        programLetters_.emplace(*task.violation(), *interpreter_.machine(), *automaton_);
     }
     const auto isUnconditional = [](const model::Progress::Goal& goal) { return !goal.onlyIf; };
     if (task.isSafety() ||
@@ -40,8 +37,8 @@ std::span<const Product::Step> Product::expand(const Word* state, DesignSet desi
     DesignSet stopped = designs;
     std::uint32_t index = 0;
     unseenLetter_.reset();
-    successors_ = programSteps_ ? programSteps_->expand(state, designs) : interpreter_.expand(state, designs);
-    if (programSteps_) {
+    successors_ = interpreter_.expand(state, designs);
+    if (interpreter_.machine() != nullptr) {
         stopped = space_.minus(stopped, interpreter_.machine()->moving());
     }
     for (const model::Interpreter::Successor& successor : successors_) {
@@ -75,28 +72,9 @@ DesignSet Product::stopViolates(const Word* state) {
     return space_.complement(excused);
 }
 
-Automaton::LetterId Product::letterOfProgram(const Word* state, std::optional<model::ActionId> action) {
-    const ltl::Violation& formula = *task_.violation();
-    const program::Machine& machine = *interpreter_.machine();
-    std::size_t key = action ? 1 : 0;
-    for (std::size_t index = 0; index < formula.fluents.size(); ++index) {
-        key = 2 * key + (machine.holds(state, index) ? 1 : 0);
-    }
-    std::optional<Automaton::LetterId> unlisted;
-    std::optional<Automaton::LetterId>& known = programLetters_.empty() ? unlisted : programLetters_[key];
-    if (!known) {
-        const auto truthOf = [&](model::ProcessId observer) {
-            return machine.holds(state, observer - formula.firstObserver) ? 1 : 0;
-        };
-        ltl::readLetter(formula, action, truthOf, letter_);
-        known = automaton_->number(letter_);
-    }
-    return *known;
-}
-
 Automaton::LetterId Product::letterAt(const Word* state, std::optional<model::ActionId> action) {
-    if (programSteps_) {
-        return letterOfProgram(state, action);
+    if (programLetters_) {
+        return programLetters_->at(state, action);
     }
     const auto stateOf = [&](model::ProcessId observer) { return interpreter_.local(state, observer); };
     ltl::readLetter(*task_.violation(), action, stateOf, letter_);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "engine/explicit/program_steps.hpp"
+#include "engine/explicit/program_letters.hpp"
 #include "ltl/automaton.hpp"
 #include "model/interpreter.hpp"
 
@@ -32,8 +32,8 @@ public:
     };
 
     /// Its states are those of a `sibling`, which may be at work on another thread.
-    /// With `anyOrder`, the independent steps of a program are not taken in every order.
-    Product(const Task& task, logic::Scope& scope, const Product* sibling = nullptr, bool anyOrder = false);
+
+    Product(const Task& task, logic::Scope& scope, const Product* sibling = nullptr);
 
     std::size_t words() const { return interpreter_.words() + (automaton_ ? 1 : 0); }
     const model::Interpreter& interpreter() const { return interpreter_; }
@@ -54,23 +54,18 @@ public:
     void appendTo(model::Run& run, const Word* from, std::size_t step) const;
     /// The designs that stop in the expanded state, and violate the property by that.
     DesignSet badStop() const { return badStop_; }
-    /// Whether the steps of all processes but one were left out.
-    bool isReduced() const { return programSteps_ && programSteps_->isReduced(); }
-    std::size_t bytes() const { return programSteps_ ? programSteps_->bytes() : 0; }
 
 private:
     DesignSet stopViolates(const Word* state);
     ltl::Automaton::LetterId letterAt(const Word* state, std::optional<model::ActionId> action);
-    ltl::Automaton::LetterId letterOfProgram(const Word* state, std::optional<model::ActionId> action);
+
     void addFormulaSteps(const Word* state, const model::Interpreter::Successor& successor, std::uint32_t index);
 
     const Task& task_;
     logic::DesignSpace& space_;
     model::Interpreter interpreter_;
-    std::optional<ProgramSteps> programSteps_;
-    /// By whether there is an action, and then the truth of each proposition, if these are few.
-    std::vector<std::optional<ltl::Automaton::LetterId>> programLetters_;
     std::optional<ltl::Automaton> automaton_;
+    std::optional<ProgramLetters> programLetters_;
     Step::Kind errorKind_ = Step::Kind::Leaving;
     bool underFairChoice_;
     ltl::Letter letter_;

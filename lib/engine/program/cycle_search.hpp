@@ -1,73 +1,84 @@
 #pragma once
 
-#include "engine/explicit/loop_conditions.hpp"
+#include "engine/program/graph_product.hpp"
 
 namespace partialmodel::engine {
 
 /// A depth-first search of one design for a violation of a formula. It merges strongly connected components as it goes
-/// (Couvreur, 1999), so it finds a loop long before it has seen all states.
+/// (Couvreur, 1999), so it finds a loop long before it has seen all states. A component with a request that it does not
+/// answer is searched again, without the requesting steps (Duret-Lutz, Poitrenaud and Couvreur, 2009).
 class CycleSearch {
 public:
-    /// It does not do fair choice, nor more conditions on a loop than a word has bits.
-    static bool applies(const Task& task);
-
     CycleSearch(const Context& context, logic::Valuation design);
 
     const logic::Valuation& design() const { return design_; }
-    /// Visits at most so many more states. It answers Unknown if only a part of some component may be a fair loop.
-    /// It may throw `Interrupted`, and go on afterwards.
+    /// Visits at most so many more states. It may throw `Interrupted`, and go on afterwards.
     std::optional<Answer> proceed(std::size_t states);
-    std::size_t states() const { return store_.size(); }
+    std::size_t states() const { return product_.states(); }
     std::size_t bytes() const {
-        return store_.bytes() + product_.bytes() + sizeof(Edge) * edges_.capacity() + 3 * sizeof(Marks) * live_.size();
+        return product_.bytes() + order_.bytes() + sizeof(Edge) * edges_.capacity() + sizeof(State) * live_.capacity() +
+               sizeof(Root) * roots_.capacity() + sizeof(Visit) * path_.capacity();
     }
 
 private:
-    /// A bit for each of the `LoopConditions`, and the highest for the automaton.
+    using State = GraphProduct::State;
+    using Step = GraphProduct::Step;
+    /// A bit for each duty. The lowest is the automaton's acceptance.
     struct Marks {
         std::uint64_t requested = 0;
         std::uint64_t responded = 0;
     };
     struct Edge {
-        std::uint32_t to;
-        Marks marks;
+        State to;
+        std::uint32_t kind;
     };
     struct Root {
         std::uint32_t order;
+        /// The kind of the edge that led to it.
+        std::uint32_t entering;
         Marks inside;
-        Marks entering;
     };
-    static constexpr std::uint64_t accepts = std::uint64_t{1} << 63U;
+    struct Visit {
+        State state;
+        std::size_t firstEdge;
+    };
+    /// States from which to search once the path has this length, by steps that make none of these requests.
+    struct Round {
+        std::vector<State> pending;
+        std::size_t depth = 0;
+        std::uint64_t avoided = 0;
+    };
     static constexpr std::uint32_t done = ~std::uint32_t{0};
-    using StepTest = std::function<bool(const Product::Step&, std::uint32_t target)>;
+    static constexpr std::uint32_t again = done - 1;
+    /// Before the first step. No other state has the rejecting state of the automaton.
+    static constexpr State start{0, ltl::Automaton::rejecting};
+    using StepTest = std::function<bool(State from, const Step&)>;
 
-    std::span<const Product::Step> expand(std::uint32_t state);
-    Marks marksOf(const Product::Step& step) const;
-    bool enter(std::uint32_t state, Marks marks);
+    std::uint32_t kindOf(State from, const Step& step);
+    bool isOpen(State state) { return order_[state] == 0 || order_[state] == again; }
+    bool advance();
+    void enter(State state, std::optional<std::uint32_t> kind);
     void leave();
     bool merge(const Edge& edge);
-    std::uint32_t walk(std::uint32_t from, const StepTest& isAllowed, const StepTest& isGoal, model::Run& run);
-    Trace traceTo(std::uint32_t state);
-    Trace finiteTrace(std::uint32_t state);
+    State walk(State from, const StepTest& isAllowed, const StepTest& isGoal, model::Run& run);
+    Trace traceTo(State state);
+    Trace finiteTrace(State state);
     Trace lasso();
 
-    const Task& task_;
     logic::Valuation design_;
-    logic::Scope scope_;
-    Product product_;
-    LoopConditions conditions_;
-    model::StateStore store_;
-    /// For each state: 0 until it is visited, then its place in `live_` from 1, and at last `done`.
-    std::vector<std::uint32_t> order_;
-    std::vector<std::uint32_t> live_;
+    GraphProduct product_;
+    std::vector<Step> starts_;
+    std::vector<Marks> marksOfKind_;
+    std::uint64_t alwaysRequested_ = 0;
+    /// For each state: 0 until it is visited, then its place in `live_` from 1, and at last `done` or `again`.
+    ProductMap<std::uint32_t> order_;
+    std::vector<State> live_;
     std::vector<Root> roots_;
-    /// The states on the path, each with where its edges begin.
-    std::vector<std::pair<std::uint32_t, std::size_t>> path_;
+    std::vector<Visit> path_;
     std::vector<Edge> edges_;
-    std::vector<std::uint64_t> hashes_;
-    std::optional<std::uint32_t> badState_;
+    std::vector<Round> rounds_;
+    std::optional<State> badState_;
     bool hasLoop_ = false;
-    bool mayHideLoop_ = false;
 };
 
 } // namespace partialmodel::engine

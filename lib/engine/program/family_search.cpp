@@ -2,30 +2,25 @@
 
 namespace partialmodel::engine {
 
+using logic::noDesigns;
+
 FamilySearch::FamilySearch(const Context& context, DesignSet designs)
-    : task_(context.task), space_(context.space), scope_(space_, designs),
-      machine_(
-          *task_.network().program, [&](logic::Formula guard) { return scope_.of(guard); }, &space_, space_.budget()),
-      ample_(task_.options().reduce
-                 ? std::optional<program::AmpleSets>(std::in_place, *task_.network().program, false, space_.budget())
-                 : std::nullopt),
-      chains_(machine_, ample_ ? &*ample_ : nullptr),
-      review_(*task_.network().program, context.tuning().programs, task_.options().reduce), store_(machine_.words()),
-      covered_(designs), open_(designs) {
-    machine_.reportsLimits = true;
+    : context_(context), space_(context.space), tuning_(context.tuning().programs),
+      review_(*context.task.network().program, tuning_, context.task.options().reduce), covered_(designs),
+      open_(designs) {}
+
+std::size_t FamilySearch::bytes() const {
+    return (product_ ? product_->bytes() : 0) + arrivals_.bytes() + (cycles_ ? cycles_->bytes() : 0);
 }
 
 void FamilySearch::start() {
-    machine_.tables = review_.tables();
-    store_ = model::StateStore(machine_.words());
-    nodes_.clear();
-    edges_.clear();
-    waiting_ = cursor_ = 0;
-    machine_.forEachStart(open_, [&](const model::Word* state, DesignSet starting) {
-        const std::uint32_t number = store_.add(state).index;
-        nodes_.resize(store_.size());
-        arrive(number, starting);
-    });
+    product_.emplace(context_, open_, context_.budget().memoryLimit() / tuning_.memoryPerEdges);
+    product_->graph().machine().tables = review_.tables();
+    arrivals_ = {};
+    waiting_.clear();
+    followsAcceptance_.clear();
+    cursor_ = 0;
+    std::ranges::for_each(product_->starts(), [&](const GraphProduct::Step& step) { arrive(step); });
     hasStarted_ = true;
 }
 
@@ -35,104 +30,124 @@ void FamilySearch::narrow(DesignSet designs) {
 }
 
 void FamilySearch::proceed(std::size_t states) {
+    if (finished()) {
+        return;
+    }
     if (!hasStarted_) {
         start();
     }
-    for (; states > 0 && !finished(); --states, ++explored_) {
-        while (cursor_ == nodes_.size() || nodes_[cursor_].isWaiting == 0) {
-            cursor_ = cursor_ == nodes_.size() ? 0 : cursor_ + 1;
-        }
-        if (const DesignSet designs = space_.both(nodes_[cursor_].reached, open_); designs != logic::noDesigns) {
-            if (nodes_[cursor_].firstEdge == program::none) {
-                expand(cursor_);
-            }
-            passOn(cursor_, designs);
-        }
-        nodes_[cursor_].isWaiting = 0;
-        --waiting_;
+    if (cycles_) {
+        lookForLoops();
     }
-    if (!finished() && review_.isDue(store_.size()) &&
-        review_.review(store_.size(), store_, machine_, space_.budget())) {
+    bool isExplored = false;
+    for (; states > 0 && open_ != noDesigns && !isExplored; --states) {
+        const std::size_t next = cursor_ < waiting_.size() && waiting_[cursor_] ? cursor_ : waiting_.find_next(cursor_);
+        const std::size_t node = next != boost::dynamic_bitset<>::npos ? next : waiting_.find_first();
+        isExplored = node == boost::dynamic_bitset<>::npos;
+        if (!isExplored) {
+            visit(cursor_ = node);
+        }
+    }
+    const bool isDue = isExplored || explored_ >= std::max(tuning_.visitsBeforeLoops, tuning_.loopGrowth * lookedAt_);
+    if (context_.task.isLiveness() && open_ != noDesigns && isDue && explored_ > lookedAt_) {
+        lookForLoops();
+    }
+    isFinished_ = isExplored;
+    program::Machine& machine = product_->graph().machine();
+    if (!finished() && review_.isDue(machine.work()) &&
+        review_.review(machine.work(), product_->graph().store(), machine, space_.budget())) {
         hasStarted_ = false;
     }
 }
 
-void FamilySearch::arrive(std::uint32_t state, DesignSet designs) {
-    Node& node = nodes_[state];
-    if (const DesignSet all = space_.either(node.reached, designs); all != node.reached) {
-        node.reached = all;
-        waiting_ += 1 - node.isWaiting;
-        node.isWaiting = 1;
+void FamilySearch::arrive(const GraphProduct::Step& step) {
+    Arrivals& arrivals = arrivals_[step.to];
+    if (const DesignSet all = space_.either(arrivals.reached, step.designs); all != arrivals.reached) {
+        arrivals = {all, true};
+        if (step.to.node >= waiting_.size()) {
+            waiting_.resize(2 * product_->states());
+        }
+        waiting_.set(step.to.node);
+    }
+    if (step.accepting) {
+        followsAcceptance_.resize(arrivals_.layers());
+        followsAcceptance_[step.to.automaton] = true;
     }
 }
 
-void FamilySearch::passOn(std::uint32_t state, DesignSet designs) {
-    auto edge = edges_.begin() + nodes_[state].firstEdge;
-    for (; edge->to != last; ++edge) {
-        space_.budget().tick(2);
-        if (const DesignSet taking = space_.both(designs, edge->designs); edge->to != pastLimit) {
-            arrive(edge->to, taking);
-        } else if (taking != logic::noDesigns) {
-            throw Interrupted(task_.network().program->faults[limit_].text);
+/// A state stops waiting only once its designs are passed on, so an interruption loses nothing.
+void FamilySearch::visit(StateGraph::Node node) {
+    for (GraphProduct::State state{node, 0}; state.automaton < arrivals_.layers(); ++state.automaton) {
+        const Arrivals* arrivals = arrivals_.find(state);
+        if (arrivals == nullptr || !arrivals->isWaiting) {
+            continue;
         }
+
+        if (const DesignSet designs = space_.both(arrivals->reached, open_); designs != noDesigns) {
+            std::ranges::for_each(product_->expand(state, designs), [&](const auto& step) { arrive(step); });
+            fail(product_->violating());
+        }
+        // A step back to the same state brings no other designs.
+        arrivals_[state].isWaiting = false;
+        ++explored_;
     }
-    if (edge->designs != logic::noDesigns) {
-        failing_ = space_.either(failing_, space_.both(designs, edge->designs));
+    bool waits = false;
+    for (GraphProduct::State state{node, 0}; state.automaton < arrivals_.layers() && !waits; ++state.automaton) {
+        const Arrivals* arrivals = arrivals_.find(state);
+        waits = arrivals != nullptr && arrivals->isWaiting;
+    }
+    waiting_[node] = waits;
+}
+
+void FamilySearch::fail(DesignSet designs) {
+    if (designs != noDesigns) {
+        failing_ = space_.either(failing_, designs);
         open_ = space_.minus(open_, failing_);
     }
 }
 
-/// Returns false if some target has too low a level.
-bool FamilySearch::addEdges(std::span<const model::Successor> successors, std::uint32_t level) {
-    chains_.follow(successors, level > 0);
-    const std::vector<StepChains::Link>& links = chains_.links();
-    hashes_.resize(links.size());
-    for (std::size_t index = 0; index < links.size(); ++index) {
-        if (links[index].isEnd) {
-            store_.prefetch(hashes_[index] = store_.hash(chains_.state(index)));
-        }
+void FamilySearch::lookForLoops() {
+    if (!cycles_) {
+        cycles_.emplace(graphAfterAcceptance());
     }
-    bool climbs = true;
-    for (std::size_t index = 0; index < links.size(); ++index) {
-        if (links[index].isEnd) {
-            const std::uint32_t target = store_.add(chains_.state(index), hashes_[index]).index;
-            nodes_.resize(store_.size(), {.level = level});
-            climbs = climbs && (level == 0 || nodes_[target].level >= level);
-            edges_.push_back({target, links[index].designs});
-        }
-    }
-    return climbs;
+    fail(cycles_->designs());
+    cycles_.reset();
+    lookedAt_ = explored_;
 }
 
-void FamilySearch::expand(std::uint32_t number) {
-    const model::Word* state = store_[number];
-    const auto first = static_cast<std::uint32_t>(edges_.size());
-    std::span<const model::Successor> successors;
-    DesignSet failing = logic::noDesigns;
-    const program::ProcessId alone =
-        ample_ ? ample_->expand(machine_, state, logic::allDesigns, successors) : program::none;
-    if (alone == program::none || !addEdges(successors, nodes_[number].level + 1)) {
-        edges_.resize(first);
-        successors = machine_.expand(state, logic::allDesigns);
-
-        for (const model::Successor& successor : successors) {
-            if (const program::FaultId fault = machine_.fault(&successor - successors.data()); fault != program::none) {
-                const bool isLimit = task_.network().program->faults[fault].kind == program::Fault::Kind::Limit;
-                if (isLimit) {
-                    edges_.push_back({pastLimit, successor.designs});
-                    limit_ = fault;
-                } else if (task_.isSafety()) {
-                    failing = space_.either(failing, successor.designs);
-                }
+/// What has been explored of the product, from the targets of accepting steps on. Every violating loop lies there.
+FairCycles FamilySearch::graphAfterAcceptance() {
+    ProductMap<std::uint32_t> numbers;
+    std::vector<GraphProduct::State> states;
+    const auto numberOf = [&](GraphProduct::State state) {
+        std::uint32_t& number = numbers[state];
+        if (number == 0) {
+            states.push_back(state);
+            number = states.size();
+        }
+        return number - 1;
+    };
+    const auto isExplored = [&](GraphProduct::State state) {
+        const Arrivals* arrivals = state.automaton < arrivals_.layers() ? arrivals_.find(state) : nullptr;
+        return arrivals != nullptr && arrivals->reached != noDesigns && product_->graph().isExpanded(state.node);
+    };
+    for (StateGraph::Node node = 0; node < product_->states(); ++node) {
+        for (GraphProduct::State state{node, 0}; state.automaton < followsAcceptance_.size(); ++state.automaton) {
+            if (followsAcceptance_[state.automaton] && isExplored(state)) {
+                numberOf(state);
             }
         }
-        if (task_.isDeadlock() && machine_.moving() != logic::allDesigns && !machine_.finished(state)) {
-            failing = space_.complement(machine_.moving());
-        }
-        addEdges(successors, 0);
     }
-    edges_.push_back({last, failing});
-    nodes_[number].firstEdge = first;
+    std::vector<FairCycles::Edge> edges;
+    for (std::uint32_t from = 0; from < states.size(); ++from) {
+        const GraphProduct::State state = states[from];
+        for (const GraphProduct::Step& step : product_->expand(state, space_.both(arrivals_[state].reached, open_))) {
+            if (isExplored(step.to)) {
+                edges.push_back({from, numberOf(step.to), step.designs, product_->kindOf(state, step)});
+            }
+        }
+    }
+    return {std::move(edges), static_cast<std::uint32_t>(states.size()), product_->dutiesByKind(), space_};
 }
 
 } // namespace partialmodel::engine

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "engine/engine.hpp"
-#include "engine/program/step_chains.hpp"
+#include "engine/program/fair_cycles.hpp"
 #include "engine/program/table_review.hpp"
-#include "program/ample_sets.hpp"
+
+#include <boost/dynamic_bitset.hpp>
 
 namespace partialmodel::engine {
 
-/// Finds the designs of a program that have a deadlock, or a fault, in one search of them all. It keeps no runs.
+/// Finds the designs of a program that violate a property, in one search of them all. It keeps no runs.
 ///
 /// Each state has the designs that reach it, and passes them on again when they grow. It sweeps through the states in
-/// the order of their discovery, so that what reaches a state by many ways is mostly passed on once.
+/// the order of their discovery, so that what reaches a state by many ways is mostly passed on once. It looks for
+/// loops at the end, and at growing intervals before, since a design that has failed need not be explored further.
 class FamilySearch {
 public:
     FamilySearch(const Context& context, DesignSet designs);
@@ -20,56 +21,43 @@ public:
     void narrow(DesignSet designs);
     /// Visits at most so many states. It may throw `Interrupted`, and go on afterwards.
     void proceed(std::size_t states);
-    bool finished() const { return (hasStarted_ && waiting_ == 0) || open_ == logic::noDesigns; }
+    bool finished() const { return isFinished_ || open_ == logic::noDesigns; }
     DesignSet failing() const { return failing_; }
     std::size_t explored() const { return explored_; }
-    std::size_t states() const { return store_.size(); }
-    std::size_t bytes() const {
-        return store_.bytes() + sizeof(Node) * nodes_.capacity() + sizeof(Edge) * edges_.size();
-    }
+    std::size_t states() const { return product_ ? product_->states() : 0; }
+    std::size_t bytes() const;
 
 private:
-    struct Node {
+    struct Arrivals {
         DesignSet reached = logic::noDesigns;
-        /// Its steps in all designs, once it has been expanded. An edge to `last` ends them.
-        std::uint32_t firstEdge = program::none;
-        /// As in "engine/program/packed_search.cpp".
-        std::uint32_t level : 31 = 0;
-        std::uint32_t isWaiting : 1 = 0;
+        bool isWaiting = false;
     };
-    struct Edge {
-        std::uint32_t to;
-        /// On the last edge, the designs that fail in the state.
-        DesignSet designs;
-    };
-    static constexpr std::uint32_t last = program::none;
-    /// The target of a step that meets the limit on processes.
-    static constexpr std::uint32_t pastLimit = last - 1;
 
     void start();
-    void arrive(std::uint32_t state, DesignSet designs);
-    void expand(std::uint32_t state);
+    void arrive(const GraphProduct::Step& step);
+    void visit(StateGraph::Node node);
+    void fail(DesignSet designs);
+    void lookForLoops();
+    FairCycles graphAfterAcceptance();
 
-    bool addEdges(std::span<const model::Successor> successors, std::uint32_t level);
-    void passOn(std::uint32_t state, DesignSet designs);
-
-    const Task& task_;
+    Context context_;
     logic::DesignSpace& space_;
-    logic::Scope scope_;
-    program::Machine machine_;
-    std::optional<program::AmpleSets> ample_;
-    StepChains chains_;
+    const Tuning::Programs& tuning_;
     TableReview review_;
-    model::StateStore store_;
-    std::vector<Node> nodes_;
-    std::deque<Edge> edges_;
+    std::optional<GraphProduct> product_;
+    ProductMap<Arrivals> arrivals_;
+    /// The nodes that wait with some state of the automaton.
+    boost::dynamic_bitset<> waiting_;
+    std::size_t cursor_ = 0;
+    /// The states of the automaton that an accepting step has led to.
+    std::vector<bool> followsAcceptance_;
+    std::optional<FairCycles> cycles_;
+    /// The visits there had been at the last look for loops.
+    std::size_t lookedAt_ = 0;
 
-    std::vector<std::uint64_t> hashes_;
-    program::FaultId limit_ = program::none;
     bool hasStarted_ = false;
-    std::size_t waiting_ = 0;
+    bool isFinished_ = false;
     std::size_t explored_ = 0;
-    std::uint32_t cursor_ = 0;
     DesignSet covered_;
     DesignSet open_;
     DesignSet failing_ = logic::noDesigns;

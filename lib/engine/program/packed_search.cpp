@@ -3,6 +3,7 @@
 
 #include "engine/program/packed_search.hpp"
 #include "engine/cores.hpp"
+#include "engine/program/runs.hpp"
 #include "engine/program/step_chains.hpp"
 
 #include <fmt/format.h>
@@ -24,8 +25,9 @@ struct PackedSearch::Thread {
                   throw Interrupted("the time limit was reached");
               }
           })),
-          machine(*search.program_, search.truth_, budget), chains(machine, search.ample_ ? &*search.ample_ : nullptr),
-          store(machine.words()), outgoing(search.threadCount_) {
+          machine(*search.program_, search.truth_, budget),
+          chains(machine, search.ample_ ? &*search.ample_ : nullptr, search.tuning_), store(machine.words()),
+          outgoing(search.threadCount_) {
         machine.reportsLimits = true;
     }
 
@@ -39,7 +41,9 @@ struct PackedSearch::Thread {
     std::vector<std::vector<Word>> outgoing;
     std::array<StateId, 2> found{none, none};
     program::FaultId limit = none;
-    std::exception_ptr failure;
+    /// An interruption leaves the state in hand to be expanded again. A lack of memory may leave a store half written.
+    std::exception_ptr interruption;
+    bool isOutOfMemory = false;
 };
 
 /// The threads besides the caller's. They wait at the barrier between rounds.
@@ -114,18 +118,20 @@ bool PackedSearch::serves(const Context& context, const logic::Valuation& design
     return program_ == context.task.network().program && design_ == design;
 }
 
+/// Half a start would look like a finished search, so a failure leaves no threads.
 void PackedSearch::restart() {
-    threads_.clear();
-    while (threads_.size() < threadCount_) {
-        threads_.emplace_back(std::make_unique<Thread>(*this))->machine.tables = review_.tables();
+    std::vector<std::unique_ptr<Thread>> fresh;
+    while (fresh.size() < threadCount_) {
+        fresh.emplace_back(std::make_unique<Thread>(*this))->machine.tables = review_.tables();
     }
-    Thread& first = *threads_[0];
+    Thread& first = *fresh[0];
     first.machine.forEachStart(logic::allDesigns, [&](const Word* state, DesignSet) {
         const std::uint64_t hash = first.store.hash(state);
         std::vector<Word>& box = first.outgoing[(hash >> 32U) * threadCount_ >> 32U];
         box = {hash, Word{none} << 32U};
         box.insert(box.end(), state, state + first.machine.words());
     });
+    threads_ = std::move(fresh);
     playAlone(0);
     states_ = 1;
 }
@@ -189,8 +195,10 @@ void PackedSearch::expandSome(Thread& thread, std::size_t count) {
             expand(thread, goesDeep ? thread.work.back() : thread.work.front());
             goesDeep ? thread.work.pop_back() : thread.work.pop_front();
         }
+    } catch (const std::bad_alloc&) {
+        thread.isOutOfMemory = true;
     } catch (...) {
-        thread.failure = std::current_exception();
+        thread.interruption = std::current_exception();
     }
 }
 
@@ -219,7 +227,7 @@ void PackedSearch::storeIncoming(std::size_t ownerIndex, Thread& worker) {
             box.clear();
         }
     } catch (...) {
-        worker.failure = std::make_exception_ptr(std::bad_alloc());
+        worker.isOutOfMemory = true;
     }
 }
 
@@ -241,6 +249,12 @@ void PackedSearch::shareWork() {
     }
 }
 
+std::size_t PackedSearch::work() const {
+    std::size_t sum = 0;
+    std::ranges::for_each(threads_, [&](const auto& thread) { sum += thread->machine.work(); });
+    return sum;
+}
+
 /// A table that has changed no state so far is not worth its time.
 void PackedSearch::reviewTables(const Budget& budget) {
     for (std::size_t index = threads_[0]->machine.tables.size(); index-- > 0;) {
@@ -250,7 +264,7 @@ void PackedSearch::reviewTables(const Budget& budget) {
                                   [&](auto& own) { own->machine.tables.erase(own->machine.tables.begin() + index); });
         }
     }
-    if (review_.review(states_, threads_[0]->store, threads_[0]->machine, budget)) {
+    if (review_.review(work(), threads_[0]->store, threads_[0]->machine, budget)) {
         threads_.clear();
     }
 }
@@ -261,15 +275,18 @@ void PackedSearch::collectFindings() {
         states_ += thread->store.size();
         limitMet_ = thread->limit != none ? program_->faults[thread->limit].text : limitMet_;
     }
+    if (std::ranges::any_of(threads_, [](const auto& thread) { return thread->isOutOfMemory; })) {
+        threads_.clear();
+        throw std::bad_alloc();
+    }
+    std::exception_ptr interruption;
     for (const std::unique_ptr<Thread>& thread : threads_) {
-        if (thread->failure) {
-            try {
-                std::rethrow_exception(std::exchange(thread->failure, nullptr));
-            } catch (const std::bad_alloc&) {
-                threads_.clear();
-                throw;
-            }
-        }
+        interruption = thread->interruption ? std::exchange(thread->interruption, nullptr) : interruption;
+    }
+    if (interruption) {
+        std::rethrow_exception(interruption);
+    }
+    for (const std::unique_ptr<Thread>& thread : threads_) {
         for (const Goal goal : {Deadlock, Fault}) {
             if (thread->found[goal] != none && !answers_[goal] && review_.giveUpParts()) {
                 threads_.clear();
@@ -322,7 +339,7 @@ Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
             playAlone(batch);
         }
         collectFindings();
-        if (review_.isDue(states_) && !threads_.empty() && !answers_[goal]) {
+        if (!threads_.empty() && !answers_[goal] && review_.isDue(work())) {
             reviewTables(budget);
         }
     }
@@ -334,51 +351,15 @@ Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
     return answer;
 }
 
-/// From each state of the path it goes to the furthest one that a chain reaches, which cuts out many detours.
 Trace PackedSearch::traceTo(StateId last, Goal goal) {
     program::Machine& machine = threads_[0]->machine;
     model::StateStore path(machine.words());
     for (StateId state = last; state != none; state = threads_[state % threadCount_]->parents[state / threadCount_]) {
         path.add(stored(state));
     }
-    Trace trace{design_};
-    StepChains& chains = threads_[0]->chains;
-    for (std::uint32_t at = path.size() - 1; at > 0;) {
-        const std::uint32_t from = at;
-        // The state may have been expanded in either way.
-        for (const bool isAmple : {false, true}) {
-            std::span<const model::Successor> successors;
-            if (!isAmple) {
-                successors = machine.expand(path[from], logic::allDesigns);
-            } else if (at != from || !ample_ ||
-                       ample_->expand(machine, path[from], logic::allDesigns, successors) == none) {
-                break;
-            }
-            model::Run steps;
-            chains.follow(successors, isAmple, &steps);
-            std::vector<std::uint32_t> chain;
-            for (std::uint32_t link = 0; link < steps.size(); ++link) {
-                if (const auto found = path.find(chains.state(link), path.hash(chains.state(link)));
-                    found && *found < at) {
-                    at = *found;
-                    chain = {link};
-                }
-            }
-            while (!chain.empty() && chains.links()[chain.back()].previous != none) {
-                chain.push_back(chains.links()[chain.back()].previous);
-            }
-            std::for_each(chain.rbegin(), chain.rend(), [&](std::uint32_t link) { trace.run.append(steps[link]); });
-        }
-        if (at == from) {
-            throw std::logic_error("a state was reached from nowhere");
-        }
-    }
-    const std::span<const model::Successor> successors = machine.expand(path[0], logic::allDesigns);
-    for (std::size_t index = 0; goal == Fault; ++index) {
-        if (successors[index].failing && program_->faults[machine.fault(index)].kind != program::Fault::Kind::Limit) {
-            trace.run.append(successors[index].action, machine.moves(index));
-            break;
-        }
+    Trace trace{design_, runAlong(path, machine, threads_[0]->chains, ample_ ? &*ample_ : nullptr)};
+    if (goal == Fault) {
+        appendFailingStep(trace.run, *program_, machine, path[0]);
     }
     return trace;
 }

@@ -47,6 +47,7 @@ private:
     void storeIncoming(std::size_t owner, Thread& worker);
     void playAlone(std::size_t count);
     void shareWork();
+    std::size_t work() const;
     void reviewTables(const Budget& budget);
     void collectFindings();
     Trace traceTo(StateId last, Goal goal);

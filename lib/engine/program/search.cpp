@@ -29,11 +29,12 @@ Answer tooLargeToSearch(std::size_t states) {
     return answer;
 }
 
-/// For deadlock and safety. The search of all designs tells which fail, and that of one design finds its run.
-class FiniteSearches final : public Engine {
+/// The search of all designs tells which fail, and that of one design finds its run.
+class ProgramSearches final : public Engine {
 public:
-    explicit FiniteSearches(const Context& context)
-        : context_(context), space_(context.space), tuning_(context.tuning().programs) {}
+    explicit ProgramSearches(const Context& context)
+        : context_(context), space_(context.space), tuning_(context.tuning().programs),
+          mayTryOneFirst_(context.task.isLiveness()) {}
 
     Answer ask(DesignSet designs) override {
         const bool isOne = behaveAsOne(context_, designs);
@@ -42,12 +43,15 @@ public:
         }
         if (!isOne) {
             (family_ ? *family_ : family_.emplace(context_, designs)).narrow(designs);
+            if (std::optional<Answer> violation = tryOneFirst(designs)) {
+                return std::move(*violation);
+            }
             if (!searchFamily(designs)) {
                 const std::size_t states = family_->states();
                 family_.reset();
                 return tooLargeToSearch(states);
             }
-        } else if (family_ && family_->bytes() < context_.budget().memoryLimit() / 4) {
+        } else if (family_ && owed_ > 0 && family_->bytes() < context_.budget().memoryLimit() / 4) {
             // Single designs may fail one after another, so the search of all keeps pace with theirs.
             family_->proceed(std::exchange(owed_, 0));
         }
@@ -55,7 +59,11 @@ public:
         const DesignSet suspects = space_.both(designs, failing);
         Answer answer{Answer::Kind::Proved};
         if (suspects != logic::noDesigns || !family_ || !family_->finished() || !family_->covers(designs)) {
-            answer = searchOne(logic::first(space_, suspects != logic::noDesigns ? suspects : designs));
+            const logic::Valuation design = logic::first(space_, suspects != logic::noDesigns ? suspects : designs);
+            answer = context_.task.violation() != nullptr ? *searchForFormula(design, ~std::size_t{0})
+                                                          : searchPacked(design);
+            owed_ =
+                answer.kind == Answer::Kind::Violated ? 2 * answer.statistics.states + tuning_.statesBreadthFirst : 0;
         }
         if (answer.kind == Answer::Kind::Proved && suspects != logic::noDesigns) {
             throw std::logic_error("a design fails among others, but not alone");
@@ -69,6 +77,14 @@ public:
     }
 
 private:
+    /// Depth first, a loop shows long before the search of all designs has closed it.
+    std::optional<Answer> tryOneFirst(DesignSet designs) {
+        std::optional<Answer> answer =
+            mayTryOneFirst_ ? searchForFormula(logic::first(space_, designs), tuning_.statesInOneOfMany) : std::nullopt;
+        mayTryOneFirst_ = false;
+        return answer && answer->kind == Answer::Kind::Violated ? std::move(answer) : std::nullopt;
+    }
+
     bool searchFamily(DesignSet designs) {
         const auto hasFailed = [&] { return space_.both(family_->failing(), designs) != logic::noDesigns; };
         if (hasFailed()) {
@@ -87,17 +103,36 @@ private:
         return true;
     }
 
-    Answer searchOne(const logic::Valuation& design) {
+    Answer searchPacked(const logic::Valuation& design) {
         PackedSearches& known = *context_.shared->packedSearches;
-        if (!single_ || !single_->serves(context_, design)) {
-            single_.reset();
-            single_ = known.of(context_, design);
+        if (!packed_ || !packed_->serves(context_, design)) {
+            packed_.reset();
+            packed_ = known.of(context_, design);
         }
-        Answer answer = single_->proceed(context_.task.isSafety() ? PackedSearch::Fault : PackedSearch::Deadlock,
+        Answer answer = packed_->proceed(context_.task.isSafety() ? PackedSearch::Fault : PackedSearch::Deadlock,
                                          context_.budget());
-        owed_ = answer.kind == Answer::Kind::Violated ? 2 * answer.statistics.states + tuning_.statesBreadthFirst : 0;
-        if (single_->isOver()) {
-            known.keep(single_);
+        if (packed_->isOver()) {
+            known.keep(packed_);
+        }
+        return answer;
+    }
+
+    std::optional<Answer> searchForFormula(const logic::Valuation& design, std::size_t mostStates) {
+        if (!cycles_ || cycles_->design() != design) {
+            cycles_.emplace(context_, design);
+        }
+        std::optional<Answer> answer;
+        while (!(answer = cycles_->proceed(context_.tuning().search.statesPerTurn)) && cycles_->states() < mostStates) {
+            context_.budget().report([&] { return fmt::format("{} states", cycles_->states()); });
+            if (cycles_->bytes() > context_.budget().memoryLimit() / 2) {
+                answer = tooLargeToSearch(0);
+                break;
+            }
+        }
+        if (answer) {
+            answer->statistics.states = cycles_->states();
+            answer->engine = "explicit";
+            cycles_.reset();
         }
         return answer;
     }
@@ -105,94 +140,20 @@ private:
     Context context_;
     logic::DesignSpace& space_;
     const Tuning::Programs& tuning_;
+    bool mayTryOneFirst_;
     std::optional<FamilySearch> family_;
-    std::shared_ptr<PackedSearch> single_;
+    std::shared_ptr<PackedSearch> packed_;
+    std::optional<CycleSearch> cycles_;
     std::size_t owed_ = 0;
-};
-
-/// For formulas. One design is searched depth first. The general search takes all that this leaves.
-class FormulaSearches final : public Engine {
-public:
-    explicit FormulaSearches(const Context& context)
-        : context_(context), tuning_(context.tuning().programs),
-          general_(makeExplicit(context, {context.task.options().reduce, context.budget().memoryLimit() / 2})) {}
-
-    Answer ask(DesignSet designs) override {
-        const bool isOne = behaveAsOne(context_, designs);
-        std::optional<Answer> answer;
-        if (CycleSearch::applies(context_.task) && (isOne || violations_ == 0) && designs != beyondCycles_) {
-            answer = searchOne(logic::first(context_.space, designs), isOne);
-        }
-        if (!answer ||
-            (answer->kind != Answer::Kind::Violated && (!isOne || (!answer->settled() && answer->reason.empty())))) {
-            beyondCycles_ = designs;
-            single_.reset();
-            return general_->ask(designs);
-        }
-        if (answer->kind == Answer::Kind::Violated && isOne) {
-            answer->failing = designs;
-        }
-        // Where designs fail one after another, one search of them all is the shorter way.
-        if (answer->kind == Answer::Kind::Violated && ++violations_ >= tuning_.violationsBeforeFamily && isOne) {
-            answer->failing = context_.space.either(designs, failingAtOnce());
-        }
-        answer->engine = "explicit";
-        return std::move(*answer);
-    }
-
-private:
-    DesignSet failingAtOnce() {
-        for (DesignSet left;
-             !hasAskedAll_ && (left = context_.space.minus(context_.universe, failing_)) != logic::noDesigns;) {
-            const Answer answer = general_->ask(left);
-            hasAskedAll_ = answer.kind != Answer::Kind::Violated;
-            failing_ = hasAskedAll_
-                           ? failing_
-                           : context_.space.any({failing_, answer.failing, context_.space.only(answer.trace.design)});
-        }
-        return failing_;
-    }
-
-    std::optional<Answer> searchOne(const logic::Valuation& design, bool toTheEnd) {
-        if (!single_ || single_->design() != design) {
-            single_.emplace(context_, design);
-        }
-        std::optional<Answer> answer;
-        while (!(answer = single_->proceed(context_.tuning().search.statesPerTurn)) &&
-               (toTheEnd || single_->states() < tuning_.statesInOneOfMany)) {
-            context_.budget().report([&] { return fmt::format("{} states", single_->states()); });
-            if (single_->bytes() > context_.budget().memoryLimit() / 2) {
-                answer = tooLargeToSearch(0);
-                break;
-            }
-        }
-        if (answer) {
-            answer->statistics.states = single_->states();
-            single_.reset();
-        }
-        return answer;
-    }
-
-    Context context_;
-    const Tuning::Programs& tuning_;
-    std::unique_ptr<Engine> general_;
-    std::optional<CycleSearch> single_;
-    DesignSet beyondCycles_ = logic::noDesigns;
-    std::size_t violations_ = 0;
-    DesignSet failing_ = logic::noDesigns;
-    bool hasAskedAll_ = false;
 };
 
 } // namespace
 
 std::unique_ptr<Engine> makeProgramSearch(const Context& context) {
-    if (context.task.options().bound) {
-        return makeExplicit(context);
+    if (context.task.options().bound || !GraphProduct::applies(context.task)) {
+        return makeExplicit(context, {.bytes = context.budget().memoryLimit() / 2});
     }
-    if (context.task.violation() != nullptr) {
-        return std::make_unique<FormulaSearches>(context);
-    }
-    return std::make_unique<FiniteSearches>(context);
+    return std::make_unique<ProgramSearches>(context);
 }
 
 } // namespace partialmodel::engine

@@ -7,7 +7,7 @@
 namespace partialmodel::engine {
 
 TableReview::TableReview(const program::Program& program, const Tuning::Programs& tuning, bool reduces)
-    : program_(program), tuning_(tuning), next_(reduces ? tuning.statesBeforeReview : ~std::size_t{0}) {
+    : program_(program), tuning_(tuning), next_(reduces ? tuning.workBeforeReview : ~std::size_t{0}) {
     for (const program::Table& table : program.tables) {
         ofDeadCells_.push_back(&table);
     }
@@ -21,7 +21,7 @@ std::vector<program::Machine::TableUse> TableReview::tables() const {
     return uses;
 }
 
-bool TableReview::adoptIfUseful(program::Table table, std::vector<const program::Table*>& list,
+bool TableReview::adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list,
                                 const std::vector<const model::Word*>& sample, program::Machine& machine) {
     const auto inUse = std::exchange(machine.tables, {{&table}});
     const auto kept = std::ranges::count_if(sample, [&](const model::Word* state) {
@@ -38,15 +38,20 @@ bool TableReview::adoptIfUseful(program::Table table, std::vector<const program:
     return isUseful;
 }
 
-bool TableReview::review(std::size_t states, const model::StateStore& store, program::Machine& machine,
+bool TableReview::review(std::size_t work, const model::StateStore& store, program::Machine& machine,
                          const Budget& budget) {
-    const std::size_t work = tuning_.workForPartsPerState * states + tuning_.leastWorkForParts;
-    std::vector<program::Table> dead = program::tablesOfDeadCells(program_, false, work, budget);
-    std::vector<program::Part> parts;
-    if (maySplit_) {
-        parts = program::findParts(program_, false, tuning_.partsPerDeadCells * work, budget);
+    const std::size_t allowance = earlierWork_ + work + tuning_.leastWorkForParts;
+    std::vector<program::Table> dead =
+        program::tablesOfDeadCells(program_, false, allowance / tuning_.partsPerDeadCells, budget);
+    for (program::Part& part :
+         maySplit_ ? program::findParts(program_, false, allowance / tuning_.searchPerParts, budget, minimisedGroups_)
+                   : std::vector<program::Part>()) {
+        minimisedGroups_.insert(part.group);
+        if (part.minimalStates < part.states) {
+            spareParts_.push_back(std::move(part.table));
+        }
     }
-    next_ = tuning_.reviewGrowth * states;
+    next_ = tuning_.reviewGrowth * (earlierWork_ + work);
 
     std::vector<const model::Word*> sample;
     for (std::size_t index = 0; index < store.size(); index += store.size() / tuning_.statesInSample + 1) {
@@ -54,15 +59,15 @@ bool TableReview::review(std::size_t states, const model::StateStore& store, pro
     }
     bool hasNews = false;
     for (program::Table& table : dead) {
-        hasNews = adoptIfUseful(std::move(table), ofDeadCells_, sample, machine) || hasNews;
+        hasNews = adoptIfUseful(table, ofDeadCells_, sample, machine) || hasNews;
     }
-    for (program::Part& part : parts) {
-        if (!splitGroups_.contains(part.group) && part.minimalStates < part.states &&
-            adoptIfUseful(std::move(part.table), ofParts_, sample, machine)) {
-            splitGroups_.insert(part.group);
+    for (std::size_t index = spareParts_.size(); maySplit_ && index-- > 0;) {
+        if (adoptIfUseful(spareParts_[index], ofParts_, sample, machine)) {
+            spareParts_.erase(spareParts_.begin() + index);
             hasNews = true;
         }
     }
+    earlierWork_ += hasNews ? work : 0;
     return hasNews;
 }
 

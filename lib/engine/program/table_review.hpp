@@ -18,24 +18,28 @@ public:
 
     /// They last as long as this object does.
     std::vector<program::Machine::TableUse> tables() const;
-    bool isDue(std::size_t states) const { return states >= next_; }
+    /// `work` is that of the search since its last start.
+    bool isDue(std::size_t work) const { return earlierWork_ + work >= next_; }
     /// Says whether it has found tables that change so many of the stored states that a fresh start pays.
-    bool review(std::size_t states, const model::StateStore& store, program::Machine& machine, const Budget& budget);
+    bool review(std::size_t work, const model::StateStore& store, program::Machine& machine, const Budget& budget);
     /// A run through the minimised states of a part is none of the program's own. Says whether there were parts.
     bool giveUpParts();
 
 private:
-    bool adoptIfUseful(program::Table table, std::vector<const program::Table*>& list,
+    bool adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list,
                        const std::vector<const model::Word*>& sample, program::Machine& machine);
 
     const program::Program& program_;
     Tuning::Programs tuning_;
     std::size_t next_;
+    std::size_t earlierWork_ = 0;
     bool maySplit_ = true;
     std::deque<program::Table> found_;
     std::vector<const program::Table*> ofDeadCells_;
     std::vector<const program::Table*> ofParts_;
-    std::set<std::uint32_t> splitGroups_;
+    std::set<std::uint32_t> minimisedGroups_;
+    /// The parts that have not yet changed enough states.
+    std::vector<program::Table> spareParts_;
 };
 
 } // namespace partialmodel::engine

@@ -79,7 +79,9 @@ std::span<const model::Successor> Machine::expand(const Word* state, DesignSet d
     } else {
         moving_ = expandSystem({designs});
     }
-    budget_.tick(2 + movers_.size() / 2 + 4 * links_.size());
+    const std::size_t work = 2 + movers_.size() / 2 + 4 * links_.size();
+    work_ += work;
+    budget_.tick(work);
     return successors_;
 }
 

@@ -41,6 +41,8 @@ public:
     FaultId fault(std::size_t index) const { return endings_[index].fault; }
     std::vector<model::Move> moves(std::size_t index) const;
     bool involves(std::size_t index, ProcessId process) const;
+    /// A bit for each process that takes part. There must be at most 64.
+    std::uint64_t movers(std::size_t index) const;
     /// The designs in which something could move. A step that never ends has no successor, but is no stop.
     DesignSet moving() const { return moving_; }
     /// Whether each of the designs has a successor, and none has a fault.
@@ -53,6 +55,9 @@ public:
         }
         return designs == logic::noDesigns;
     }
+
+    /// What all expansions have cost, in the units of a budget.
+    std::size_t work() const { return work_; }
 
     /// Applies the tables in use to a state. Every target has been through it.
     void canonicalise(Word* state);
@@ -134,6 +139,7 @@ private:
     std::vector<std::vector<ProcessId>> acceptors_;
     std::vector<std::pair<CellId, std::vector<std::pair<Integer, DesignSet>>>> decided_;
 
+    std::size_t work_ = 0;
     const Word* origin_ = nullptr;
     std::optional<std::span<const model::Move>> script_;
     DesignSet moving_ = logic::noDesigns;

@@ -109,6 +109,14 @@ std::vector<model::Move> Machine::moves(std::size_t index) const {
     return {list.rbegin(), list.rend()};
 }
 
+std::uint64_t Machine::movers(std::size_t index) const {
+    std::uint64_t bits = 0;
+    for (std::uint32_t link = endings_[index].link; link != none; link = links_[link].previous) {
+        bits |= std::uint64_t{1} << program_.commands[links_[link].command].process;
+    }
+    return bits;
+}
+
 bool Machine::involves(std::size_t index, ProcessId process) const {
     std::uint32_t link = endings_[index].link;
     while (link != none && program_.commands[links_[link].command].process != process) {
