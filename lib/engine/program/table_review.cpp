@@ -43,12 +43,15 @@ bool TableReview::review(std::size_t work, const model::StateStore& store, progr
     const std::size_t allowance = earlierWork_ + work + tuning_.leastWorkForParts;
     std::vector<program::Table> dead =
         program::tablesOfDeadCells(program_, false, allowance / tuning_.partsPerDeadCells, budget);
-    for (program::Part& part :
-         maySplit_ ? program::findParts(program_, false, allowance / tuning_.searchPerParts, budget, minimisedGroups_)
-                   : std::vector<program::Part>()) {
-        minimisedGroups_.insert(part.group);
-        if (part.minimalStates < part.states) {
-            spareParts_.push_back(std::move(part.table));
+    // Parts tend to be alike. So once one has gained, the others get another attempt, with its share too.
+    for (bool hasGained = maySplit_; std::exchange(hasGained, false);) {
+        for (program::Part& part :
+             program::findParts(program_, false, allowance / tuning_.searchPerParts, budget, minimisedGroups_)) {
+            minimisedGroups_.insert(part.group);
+            if (part.minimalStates < part.states) {
+                spareParts_.push_back(std::move(part.table));
+                hasGained = true;
+            }
         }
     }
     next_ = tuning_.reviewGrowth * (earlierWork_ + work);
