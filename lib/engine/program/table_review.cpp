@@ -21,19 +21,22 @@ std::vector<program::Machine::TableUse> TableReview::tables() const {
     return uses;
 }
 
-bool TableReview::adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list,
-                                const std::vector<const model::Word*>& sample, program::Machine& machine) {
+/// A table that is adopted changes the sample, since the rows of later ones may rest on it.
+bool TableReview::adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list, Sample& sample,
+                                program::Machine& machine) {
+    Sample replaced = sample;
     const auto inUse = std::exchange(machine.tables, {{&table}});
-    const auto kept = std::ranges::count_if(sample, [&](const model::Word* state) {
-        std::vector<model::Word> replaced(state, state + machine.words());
-        machine.canonicalise(replaced.data());
-        return std::equal(replaced.begin(), replaced.end(), state);
-    });
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < sample.size(); ++index) {
+        machine.canonicalise(replaced[index].data());
+        kept += replaced[index] == sample[index] ? 1 : 0;
+    }
     machine.tables = inUse;
 
     const bool isUseful = static_cast<double>(kept) <= tuning_.worthwhileShare * static_cast<double>(sample.size());
     if (isUseful) {
         list.push_back(&found_.emplace_back(std::move(table)));
+        sample = std::move(replaced);
     }
     return isUseful;
 }
@@ -56,9 +59,9 @@ bool TableReview::review(std::size_t work, const model::StateStore& store, progr
     }
     next_ = tuning_.reviewGrowth * (earlierWork_ + work);
 
-    std::vector<const model::Word*> sample;
+    Sample sample;
     for (std::size_t index = 0; index < store.size(); index += store.size() / tuning_.statesInSample + 1) {
-        sample.push_back(store[index]);
+        sample.emplace_back(store[index], store[index] + machine.words());
     }
     bool hasNews = false;
     for (program::Table& table : dead) {

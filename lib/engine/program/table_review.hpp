@@ -26,8 +26,10 @@ public:
     bool giveUpParts();
 
 private:
-    bool adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list,
-                       const std::vector<const model::Word*>& sample, program::Machine& machine);
+    using Sample = std::vector<std::vector<model::Word>>;
+
+    bool adoptIfUseful(program::Table& table, std::vector<const program::Table*>& list, Sample& sample,
+                       program::Machine& machine);
 
     const program::Program& program_;
     Tuning::Programs tuning_;
