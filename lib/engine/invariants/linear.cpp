@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <queue>
+#include <set>
 #include <utility>
 
 namespace partialmodel::engine {
@@ -212,6 +213,8 @@ std::vector<LinearInvariant> sumsOver(std::span<const ProcessId> processes, cons
                 }
             }
         };
+        // A counter that many threads share has the same equations for each of them.
+        std::set<Sparse> known;
         for (const Transition* t : live.processes()[id].transitions) {
             budget.tick(8);
             auto& [owner, first] = firstOn[t->action];
@@ -222,7 +225,9 @@ std::vector<LinearInvariant> sumsOver(std::span<const ProcessId> processes, cons
                 equation.clear();
                 addChange(equation, *t, 1);
                 addChange(equation, *first, -1);
-                elimination.addEquation(equation);
+                if (known.insert(equation).second) {
+                    elimination.addEquation(equation);
+                }
             }
         }
     }
