@@ -51,11 +51,15 @@ Projection::Projection(const Program& program, Terms& terms, const std::set<Cell
     }
 }
 
+std::uint64_t Projection::extended(std::uint64_t key, CellId cell, Integer value) const {
+    const logic::Interval range = program_.cells[cell].range;
+    return key << widthOf(range) | static_cast<std::uint64_t>(std::int64_t{value} - range.low);
+}
+
 std::uint64_t Projection::keyOf(const Values& state) const {
     std::uint64_t key = 0;
     for (std::size_t index = 0; index < tracked.size(); ++index) {
-        const logic::Interval range = program_.cells[tracked[index]].range;
-        key = key << widthOf(range) | static_cast<std::uint64_t>(std::int64_t{state[index]} - range.low);
+        key = extended(key, tracked[index], state[index]);
     }
     return key;
 }
@@ -86,8 +90,7 @@ void Projection::clearDeadCells(Values& state) const {
     if (const std::optional<Table>& table = shortcuts_.deadCells) {
         std::uint64_t key = 0;
         for (const CellId cell : table->keys) {
-            const logic::Interval range = program_.cells[cell].range;
-            key = key << widthOf(range) | static_cast<std::uint64_t>(std::int64_t{state[index_[cell]]} - range.low);
+            key = extended(key, cell, state[index_[cell]]);
         }
         const auto row = table->rows.find(key);
         for (std::size_t at = 0; row != table->rows.end() && at < table->writes[row->second].size(); ++at) {

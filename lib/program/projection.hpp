@@ -45,6 +45,7 @@ public:
     std::vector<std::vector<Edge>> edges;
 
 private:
+    std::uint64_t extended(std::uint64_t key, CellId cell, Integer value) const;
     std::uint32_t number(const Values& state);
     void addStarts(Values state, std::size_t index);
     void follow(std::uint32_t from, const Command& command);

@@ -46,7 +46,8 @@ struct PackedSearch::Thread {
     bool isOutOfMemory = false;
 };
 
-/// The threads besides the caller's. They wait at the barrier between rounds.
+/// The threads besides the caller's. They wait at the barrier between rounds. Unlike in a `Team`, each keeps to its own
+/// store, which stays in its cache, and a round is never abandoned half way.
 class PackedSearch::Crew {
 public:
     explicit Crew(PackedSearch& search) : search_(search), barrier_(static_cast<std::ptrdiff_t>(search.threadCount_)) {

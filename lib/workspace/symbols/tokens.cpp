@@ -1,5 +1,7 @@
 #include "workspace/symbols/tokens.hpp"
 
+#include <partialmodel/model.hpp>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -51,19 +53,13 @@ std::size_t symbolLength(std::string_view rest) {
 
 Language languageOf(std::string_view path) {
     using enum Language;
-    constexpr std::array<std::pair<std::string_view, Language>, 13> extensions{{{".fsp", Fsp},
-                                                                                {".lts", Fsp},
-                                                                                {".arch", Archface},
-                                                                                {".pml", Promela},
-                                                                                {".pr", Promela},
-                                                                                {".prm", Promela},
-                                                                                {".spin", Promela},
-                                                                                {".prom", Promela},
-                                                                                {".promela", Promela},
-                                                                                {".uvl", Uvl},
-                                                                                {".dimacs", Dimacs},
-                                                                                {".cnf", Dimacs},
-                                                                                {".aut", Aut}}};
+    constexpr std::array<std::pair<std::string_view, Language>, 7> extensions{{{".fsp", Fsp},
+                                                                               {".lts", Fsp},
+                                                                               {".arch", Archface},
+                                                                               {".uvl", Uvl},
+                                                                               {".dimacs", Dimacs},
+                                                                               {".cnf", Dimacs},
+                                                                               {".aut", Aut}}};
     std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
     for (char& letter : extension) {
         letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -73,7 +69,7 @@ Language languageOf(std::string_view path) {
             return language;
         }
     }
-    return None;
+    return isPromelaFile(std::string(path)) ? Promela : None;
 }
 
 std::size_t wordLength(std::string_view text) {
