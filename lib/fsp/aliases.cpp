@@ -15,6 +15,9 @@ const Aliases::Target& Aliases::written(const Body& reference, const Scope& scop
 
 const Aliases::Target& Aliases::followed(const Body& reference, const Scope& scope) {
     written(reference, scope);
+    if (endless_.contains(&reference)) {
+        return target_;
+    }
     for (std::size_t passed = 0; passed <= usualTuning.loading.mostAliasesPassed; ++passed) {
         const Body* meaning = meaningOfTarget();
         if (meaning == nullptr) {
@@ -22,6 +25,7 @@ const Aliases::Target& Aliases::followed(const Body& reference, const Scope& sco
         }
         written(*meaning, scope_);
     }
+    endless_.insert(&reference);
     return written(reference, scope);
 }
 

@@ -31,6 +31,8 @@ private:
     const syntax::Evaluator& evaluator_;
     Target target_;
     Scope scope_;
+    /// The references from which a chain was too long. They are not followed again.
+    std::unordered_set<const Body*> endless_;
 };
 
 } // namespace partialmodel::fsp

@@ -392,7 +392,7 @@ struct Tuning {
         /// search's work so far.
         std::size_t workBeforeReview = 2'000'000;
         std::size_t leastWorkForParts = 2'000'000;
-        std::size_t searchPerParts = 1;
+        std::size_t searchPerParts = 2;
         /// Few programs have an array that could be a part, so parts get this many times the work of dead cells.
         std::size_t partsPerDeadCells = 20;
         std::size_t reviewGrowth = 4;
@@ -415,14 +415,21 @@ struct Tuning {
         double worthwhileShare = 0.75;
         /// Small models get short runs. Deep violations are then found sooner depth first.
         std::size_t statesBreadthFirst = 1000;
+        /// For a formula, the breadth-first search then goes on with one state for so many of the other's.
+        std::size_t deepPerShallow = 8;
         /// The states that a thread expands in a round. Their successors must fit its cache, and a small search must
         /// stay nearly depth first.
         std::size_t largestBatch = 1024;
         std::size_t statesPerBatched = 256;
+        /// A batch gets only one step deeper, so the other rounds take a single state. That finds deep violations.
+        std::size_t roundsPerBatch = 16;
         /// Fewer take less time than waking another thread does.
         std::size_t leastSharedBatch = 128;
-        /// For liveness, one design is searched first, but only so far.
+        /// Beside the search of all designs, one design is tried alone from time to time: at first in so many states,
+        /// and then in a small part of what that search has visited.
         std::size_t statesInOneOfMany = 100'000;
+        std::size_t visitsPerProbed = 8;
+        std::size_t probeGrowth = 3;
         /// The search settles most programs in its first turn. The SAT engines get a part of each turn.
         Time firstSearch = Milliseconds(2000);
         int turnGrowth = 3;

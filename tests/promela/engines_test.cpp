@@ -65,9 +65,12 @@ Tuning loweredForPrograms(std::uint64_t seed) {
     tuning.programs.statesBreadthFirst = seed % 3 * 4;
     tuning.programs.largestBatch = 2 + seed % 11;
     tuning.programs.statesPerBatched = 1;
+    tuning.programs.roundsPerBatch = 1 + seed % 3;
     tuning.programs.leastSharedBatch = 1;
 
     tuning.programs.statesInOneOfMany = seed % 4 * 10;
+    tuning.programs.visitsPerProbed = 1;
+    tuning.programs.deepPerShallow = 2 + seed % 2;
     tuning.search.statesPerTurn = 2;
     tuning.search.workBeforeMerging = 0;
     tuning.threads.statesBeforeHelpers = 0;
@@ -142,6 +145,46 @@ TEST(RandomPrograms, SearchesFindExactlyTheDesignsThatFail) {
 
 TEST(RandomPrograms, SearchesFindExactlyTheDesignsWithFairLoops) {
     compareSearches(300, loopingProgram);
+}
+
+TEST(ProgramSearches, FindADeepViolationInAnEndlessFamily) {
+    const Model model = Model::parse({{"deep.pml", R"(typedef features { bool A } features f; int n[4];
+active [4] proctype p() { do :: n[_pid]++; assert(n[0] + n[1] + n[2] + n[3] < 500 + f.A) od })"}});
+    const Result result =
+        check(model, {.properties = {"safety"}, .engine = EngineKind::Explicit, .threads = 1}).results.at(0);
+    EXPECT_EQ(result.verdict, Verdict::False);
+    EXPECT_LT(result.statistics.states, 1'000'000U);
+}
+
+TEST(ProgramSearches, FindAShortRunThatADepthFirstSearchWouldPass) {
+    const Model model = Model::parse({{"wide.pml", R"(int a; byte n; bit left;
+active proctype p() { do :: left = 1; a++ :: atomic { !left -> n++ } :: left = 1; a-- od }
+ltl low { [] (n < 2) })"}});
+    const Result result = check(model, {.properties = {"low"}, .engine = EngineKind::Explicit}).results.at(0);
+    EXPECT_EQ(result.counterexample.value().trace.size(), 2U);
+}
+
+TEST(ProgramSearches, TakeDesignsInPiecesIfTheyDoNotFitTogether) {
+    // No two designs share a state.
+    const Model model = Model::parse({{"apart.pml", R"(byte k, a, b, sum;
+active proctype p() { sum = k; do :: atomic { a++; sum++ } :: atomic { b++; sum-- } od }
+ltl kept { [] (a + b == 0 || sum == ((k + a - b) & 255)) })"}},
+                                     {.decisions = {"k=0..39"}});
+    const Result result = check(model, {.properties = {"kept"}, .engine = EngineKind::Explicit, .threads = 1},
+                                {.memoryLimit = std::size_t{100} << 20U})
+                              .results.back();
+    EXPECT_EQ(result.verdict, Verdict::True) << result.reason;
+    EXPECT_LT(result.statistics.states, 40U << 16U);
+}
+
+TEST(ProgramSearches, SplitBothOfChironsLists) {
+    const auto statesOf = [](const std::string& name) {
+        const Model model = Model::load({sourceDir() / "examples/promela" / name}, {.constants = {{"N", 4}}});
+        return check(model, {.properties = {"deadlock"}, .engine = EngineKind::Explicit, .threads = 1})
+            .results.at(0)
+            .statistics.states;
+    };
+    EXPECT_EQ(statesOf("chiron_lists.pml"), statesOf("chiron_bits.pml"));
 }
 
 TEST(RandomPrograms, SatEnginesAgreeWithTheSearch) {

@@ -58,7 +58,7 @@ TEST(Helpers, ThreadsThatShareTheStatesOfAProgramLoseNone) {
     const model::PartialModel& inner = model.data().model;
     const CheckOptions options{
         .properties = {"deadlock"}, .engine = EngineKind::Explicit, .threads = 4, .reduce = false};
-    const Tuning eager{.programs = {.statesPerBatched = 8, .leastSharedBatch = 2}};
+    const Tuning eager{.programs = {.statesPerBatched = 8, .roundsPerBatch = 2, .leastSharedBatch = 2}};
     const Result result = verdict::Checker(inner, options, {}, eager)
                               .run(*verdict::selectProperties(inner, options).at(0), verdict::Depth::Table)
                               .result;

@@ -3,9 +3,9 @@
 namespace partialmodel::engine {
 
 CycleSearch::CycleSearch(const Context& context, logic::Valuation design)
-    : design_(std::move(design)), product_(context, context.space.only(design_),
-                                           context.budget().memoryLimit() / context.tuning().programs.memoryPerEdges),
-      starts_(product_.starts()), rounds_(1) {
+    : tuning_(context.tuning().programs), needsLoops_(context.task.isLiveness()), design_(std::move(design)),
+      product_(context, context.space.only(design_), context.budget().memoryLimit() / tuning_.memoryPerEdges),
+      starts_(product_.starts()), shallow_(product_, starts_), shallowStates_(tuning_.statesBreadthFirst), rounds_(1) {
     std::ranges::transform(starts_, std::back_inserter(rounds_[0].pending), &Step::to);
 }
 
@@ -23,12 +23,19 @@ std::uint32_t CycleSearch::kindOf(State from, const Step& step) {
     return kind;
 }
 
-/// With a kind, by the last edge. Only the expansion can be interrupted, and it comes before any change.
+/// With a kind, by the last edge. All that can be interrupted comes before any change.
 void CycleSearch::enter(State state, std::optional<std::uint32_t> kind) {
     const std::span<const Step> steps = product_.expand(state, logic::allDesigns);
     if (product_.violating() != logic::noDesigns) {
         badState_ = state;
         return;
+    }
+    // The search may never come back to a later successor.
+    const auto bad = std::ranges::find_if(steps, [&](const Step& step) {
+        return order_[step.to] == 0 && product_.violatingOnArrival(step.to) != logic::noDesigns;
+    });
+    if (bad != steps.end()) {
+        badState_ = bad->to;
     }
     if (kind) {
         edges_.pop_back();
@@ -102,63 +109,50 @@ bool CycleSearch::advance() {
 }
 
 std::optional<Answer> CycleSearch::proceed(std::size_t states) {
+    const auto isAny = [](State, const Step&) { return true; };
+    const auto isBad = [&](State, const Step& step) {
+        return product_.violatingOnArrival(step.to) != logic::noDesigns;
+    };
+    hasShallowViolation_ = hasShallowViolation_ || shallow_.proceed(shallowStates_, isAny, isBad, true);
+    shallowStates_ = states / tuning_.deepPerShallow;
+    if (hasShallowViolation_) {
+        return Answer::violated(finiteTrace(shallow_));
+    }
+    if (shallow_.isExhausted() && !needsLoops_) {
+        return Answer{Answer::Kind::Proved};
+    }
     while (!badState_ && !hasLoop_ && !rounds_.empty() && states > 0) {
         states -= advance() ? 1 : 0;
     }
-    if (badState_ || hasLoop_) {
-        return Answer::violated(badState_ ? finiteTrace(*badState_) : lasso());
+    if (badState_) {
+        ProductWalk walk = walkTo(*badState_);
+        return Answer::violated(finiteTrace(walk));
+    }
+    if (hasLoop_) {
+        return Answer::violated(lasso());
     }
     return rounds_.empty() ? std::optional(Answer{Answer::Kind::Proved}) : std::nullopt;
 }
 
-/// Adds a shortest path through visited states, whose last step is a goal. Returns where it ends.
-CycleSearch::State CycleSearch::walk(State from, const StepTest& isAllowed, const StepTest& isGoal, model::Run& run) {
-    struct Link {
-        Step step;
-        std::size_t previous;
-    };
-    std::vector<Link> links{{{from}, 0}};
-    ProductMap<std::uint8_t> isQueued;
-    for (std::size_t at = 0; at < links.size(); ++at) {
-        const State here = links[at].step.to;
-        for (const Step& step :
-             here == start ? std::span<const Step>(starts_) : product_.expand(here, logic::allDesigns)) {
-            if (!isAllowed(here, step)) {
-                continue;
-            }
-            if (isGoal(here, step)) {
-                std::vector<Link> path{{step, at}};
-                while (path.back().previous != 0) {
-                    path.push_back(links[path.back().previous]);
-                }
-                std::for_each(path.rbegin(), path.rend(), [&](const Link& link) {
-                    product_.graph().appendSteps(run, links[link.previous].step.to.node, link.step.to.node,
-                                                 link.step.movers);
-                });
-                return step.to;
-            }
-            if (order_[step.to] != 0 && std::exchange(isQueued[step.to], 1) == 0) {
-                links.push_back({step, at});
-            }
-        }
-    }
-    throw std::logic_error("a path of the search is lost");
-}
-
-Trace CycleSearch::traceTo(State state) {
-    Trace trace{design_};
+/// A shortest way through the states that have been expanded.
+ProductWalk CycleSearch::walkTo(State state) {
     // In the first round, a state that is done leads to no other kind.
-    const auto mayLeadThere = [&](State, const Step& step) { return rounds_.size() > 1 || order_[step.to] != done; };
-    walk(
-        start, mayLeadThere, [&](State, const Step& step) { return step.to == state; }, trace.run);
-    return trace;
+    const auto isAllowed = [&](State, const Step& step) {
+        return step.to == state ||
+               (product_.graph().isExpanded(step.to.node) && (rounds_.size() > 1 || order_[step.to] != done));
+    };
+    ProductWalk walk(product_, starts_);
+    walk.reach(isAllowed, [&](State, const Step& step) { return step.to == state; });
+    return walk;
 }
 
-Trace CycleSearch::finiteTrace(State state) {
-    Trace trace = traceTo(state);
-    product_.expand(state, logic::allDesigns);
+Trace CycleSearch::finiteTrace(ProductWalk& walk) {
+    Trace trace{design_};
+    const bool isBadPrefix = product_.violatingOnArrival(walk.end()) != logic::noDesigns;
+    walk.appendTo(trace.run, isBadPrefix);
+    product_.expand(walk.end(), logic::allDesigns);
     if (product_.needsFault()) {
-        product_.graph().appendFault(trace.run, state.node);
+        product_.graph().appendFault(trace.run, walk.end().node);
     }
     return trace;
 }
@@ -171,7 +165,8 @@ Trace CycleSearch::lasso() {
                (marksOfKind_[kind].requested & ~root.inside.responded) == 0;
     };
     const State home = live_[root.order - 1];
-    Trace trace = traceTo(home);
+    Trace trace{design_};
+    walkTo(home).appendTo(trace.run);
     trace.loopStart = trace.run.size();
     std::uint64_t wanted = root.inside.responded;
     for (State at = home; wanted != 0 || at != home;) {
@@ -181,7 +176,10 @@ Trace CycleSearch::lasso() {
             gained = marksOfKind_[kind].responded & wanted;
             return wanted == 0 ? step.to == home : gained != 0;
         };
-        at = walk(at, isInside, isGoal, trace.run);
+        ProductWalk walk(product_, at);
+        walk.reach(isInside, isGoal);
+        walk.appendTo(trace.run);
+        at = walk.end();
         wanted &= ~gained;
     }
     return trace;

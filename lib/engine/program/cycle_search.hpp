@@ -1,12 +1,14 @@
 #pragma once
 
-#include "engine/program/graph_product.hpp"
+#include "engine/program/product_walk.hpp"
 
 namespace partialmodel::engine {
 
 /// A depth-first search of one design for a violation of a formula. It merges strongly connected components as it goes
 /// (Couvreur, 1999), so it finds a loop long before it has seen all states. A component with a request that it does not
 /// answer is searched again, without the requesting steps (Duret-Lutz, Poitrenaud and Couvreur, 2009).
+///
+/// A breadth-first search goes first, and then beside it, since it may never come back to a violation near the start.
 class CycleSearch {
 public:
     CycleSearch(const Context& context, logic::Valuation design);
@@ -16,8 +18,8 @@ public:
     std::optional<Answer> proceed(std::size_t states);
     std::size_t states() const { return product_.states(); }
     std::size_t bytes() const {
-        return product_.bytes() + order_.bytes() + sizeof(Edge) * edges_.capacity() + sizeof(State) * live_.capacity() +
-               sizeof(Root) * roots_.capacity() + sizeof(Visit) * path_.capacity();
+        return product_.bytes() + shallow_.bytes() + order_.bytes() + sizeof(Edge) * edges_.capacity() +
+               sizeof(State) * live_.capacity() + sizeof(Root) * roots_.capacity() + sizeof(Visit) * path_.capacity();
     }
 
 private:
@@ -50,9 +52,6 @@ private:
     };
     static constexpr std::uint32_t done = ~std::uint32_t{0};
     static constexpr std::uint32_t again = done - 1;
-    /// Before the first step. No other state has the rejecting state of the automaton.
-    static constexpr State start{0, ltl::Automaton::rejecting};
-    using StepTest = std::function<bool(State from, const Step&)>;
 
     std::uint32_t kindOf(State from, const Step& step);
     bool isOpen(State state) { return order_[state] == 0 || order_[state] == again; }
@@ -60,14 +59,19 @@ private:
     void enter(State state, std::optional<std::uint32_t> kind);
     void leave();
     bool merge(const Edge& edge);
-    State walk(State from, const StepTest& isAllowed, const StepTest& isGoal, model::Run& run);
-    Trace traceTo(State state);
-    Trace finiteTrace(State state);
+    ProductWalk walkTo(State state);
+    Trace finiteTrace(ProductWalk& walk);
     Trace lasso();
 
+    const Tuning::Programs& tuning_;
+    bool needsLoops_;
     logic::Valuation design_;
     GraphProduct product_;
     std::vector<Step> starts_;
+    ProductWalk shallow_;
+    bool hasShallowViolation_ = false;
+    /// The states that the breadth-first search may expand before the other goes on.
+    std::size_t shallowStates_;
     std::vector<Marks> marksOfKind_;
     std::uint64_t alwaysRequested_ = 0;
     /// For each state: 0 until it is visited, then its place in `live_` from 1, and at last `done` or `again`.

@@ -25,8 +25,9 @@ void FamilySearch::start() {
 }
 
 void FamilySearch::narrow(DesignSet designs) {
-    open_ = space_.both(open_, designs);
+    const DesignSet open = space_.both(open_, designs);
     covered_ = space_.either(designs, failing_);
+    open_ = open;
 }
 
 void FamilySearch::proceed(std::size_t states) {

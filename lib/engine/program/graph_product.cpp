@@ -57,19 +57,25 @@ std::span<const GraphProduct::Step> GraphProduct::expand(State state, DesignSet 
         violating_ = space_.both(designs, task_.isSafety() ? outlook.faulting : isStuck ? outlook.stopping : noDesigns);
         return steps_;
     }
-    const std::vector<Automaton::Edge>& moves = automaton_->step(state.automaton, letterAt(state.node));
-    for (const Automaton::Edge& move : moves) {
-        if (premises_.empty() && automaton_->isSatisfied(move.to)) {
-            violating_ = space_.either(violating_, space_.both(designs, move.guard));
-        }
-    }
-    for (const Automaton::Edge& move : moves) {
+    violating_ = space_.both(designs, violatingOnArrival(state));
+    for (const Automaton::Edge& move : automaton_->step(state.automaton, letterAt(state.node))) {
         if (const DesignSet taking = space_.minus(space_.both(designs, move.guard), violating_); taking != noDesigns) {
             addSteps(state.node, move, taking);
             judgeEnds(state.node, move.to, taking);
         }
     }
     return steps_;
+}
+
+DesignSet GraphProduct::violatingOnArrival(State state) {
+    DesignSet designs = noDesigns;
+    if (!premises_.empty()) {
+        return designs;
+    }
+    for (const Automaton::Edge& move : automaton_->step(state.automaton, letterAt(state.node))) {
+        designs = automaton_->isSatisfied(move.to) ? space_.either(designs, move.guard) : designs;
+    }
+    return designs;
 }
 
 void GraphProduct::addSteps(StateGraph::Node node, const Automaton::Edge& move, DesignSet designs) {

@@ -42,7 +42,9 @@ public:
     std::span<const Step> expand(State state, DesignSet designs);
     /// The designs in which a run that ends in the expanded state, or with a fault there, is a violation.
     DesignSet violating() const { return violating_; }
-    /// Whether it takes the fault.
+    /// The designs in which a run is a violation as soon as it gets to a state. It expands nothing.
+    DesignSet violatingOnArrival(State state);
+    /// Whether the violation in the expanded state takes the fault.
     bool needsFault() const { return needsFault_; }
 
     /// Steps of one kind have the same duties. The kinds are numbered from 0.

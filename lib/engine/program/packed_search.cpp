@@ -98,16 +98,14 @@ PackedSearch::PackedSearch(const Context& context, logic::Valuation design)
     : program_(context.task.network().program), design_(std::move(design)),
       truth_(context.task.network().formulas, design_), tuning_(context.tuning().programs),
       threadCount_(std::min<std::size_t>(1 + std::max(CoreLease(context).spare(), 0), tuning_.mostThreads)),
-      review_(*program_, tuning_, context.task.options().reduce) {
+      canFail_(program_->canFail()), review_(*program_, tuning_, context.task.options().reduce) {
     if (context.task.options().reduce) {
         ample_.emplace(*program_, false, context.budget());
     }
     if (ample_ && ample_->isHopeless()) {
         ample_.reset();
     }
-    for (const program::Command& command : program_->commands) {
-        canFail_ = canFail_ || std::ranges::any_of(command.body, &program::Statement::isCheck);
-    }
+
     if (!canFail_) {
         answers_[Fault] = {.kind = Answer::Kind::Proved, .engine = "static"};
     }
@@ -191,6 +189,10 @@ void PackedSearch::expand(Thread& thread, Work work) {
 
 void PackedSearch::expandSome(Thread& thread, std::size_t count) {
     const bool goesDeep = states_ > tuning_.statesBreadthFirst;
+    if (goesDeep) {
+        // The deepest state comes last, so that its successors end up on top.
+        std::reverse(thread.work.end() - std::min(count, thread.work.size()), thread.work.end());
+    }
     try {
         for (; count > 0 && !thread.work.empty(); --count) {
             expand(thread, goesDeep ? thread.work.back() : thread.work.front());
@@ -305,13 +307,16 @@ void PackedSearch::collectFindings() {
     }
 }
 
-Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
+std::optional<Answer> PackedSearch::proceed(Goal goal, std::size_t mostStates, const Budget& budget) {
     const std::scoped_lock lock(inUse_);
     caller_ = &budget;
     std::optional<Crew> crew;
     while (!answers_[goal]) {
         if (threads_.empty()) {
             restart();
+        }
+        if (states_ > mostStates) {
+            return std::nullopt;
         }
         std::size_t bytes = 0;
         std::size_t waiting = 0;
@@ -325,9 +330,12 @@ Answer PackedSearch::proceed(Goal goal, const Budget& budget) {
             threads_.clear();
             Answer full = Answer::unknown("the state space does not fit within the memory limit");
             full.statistics.states = states_;
-            return *(answers_[goal] = full);
+            return answers_[goal] = full;
         }
-        const std::size_t batch = std::clamp<std::size_t>(states_ / tuning_.statesPerBatched, 1, tuning_.largestBatch);
+
+        const bool dives = ++rounds_ % tuning_.roundsPerBatch != 0;
+        const std::size_t batch =
+            dives ? 1 : std::clamp<std::size_t>(states_ / tuning_.statesPerBatched, 1, tuning_.largestBatch);
         budget.tick(20 * std::min(batch, waiting));
         if (batch >= tuning_.leastSharedBatch) {
             budget.report([&] { return fmt::format("{} states", states_); });

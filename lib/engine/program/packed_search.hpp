@@ -22,8 +22,9 @@ public:
     PackedSearch(const Context& context, logic::Valuation design);
     ~PackedSearch();
 
-    /// Goes on until the goal is reached or ruled out. After `Interrupted` it can be called again.
-    Answer proceed(Goal goal, const Budget& budget);
+    /// Goes on until the goal is reached or ruled out, or it has so many states. After `Interrupted` it can be called
+    /// again.
+    std::optional<Answer> proceed(Goal goal, std::size_t mostStates, const Budget& budget);
     bool serves(const Context& context, const logic::Valuation& design) const;
     /// Whether it has both answers, and has freed its states.
     bool isOver() const { return answers_[Deadlock] && answers_[Fault]; }
@@ -58,13 +59,14 @@ private:
     Tuning::Programs tuning_;
     std::size_t threadCount_;
     std::optional<program::AmpleSets> ample_;
-    bool canFail_ = false;
+    bool canFail_;
     TableReview review_;
 
     std::mutex inUse_;
     const Budget* caller_ = nullptr;
     std::vector<std::unique_ptr<Thread>> threads_;
     std::size_t states_ = 0;
+    std::size_t rounds_ = 0;
     std::string limitMet_;
     std::array<std::optional<Answer>, 2> answers_;
 };

@@ -106,4 +106,9 @@ void arrange(Program& program) {
     }
 }
 
+bool Program::canFail() const {
+    return std::ranges::any_of(
+        commands, [](const Command& command) { return std::ranges::any_of(command.body, &Statement::isCheck); });
+}
+
 } // namespace partialmodel::program

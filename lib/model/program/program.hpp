@@ -200,6 +200,8 @@ struct Program {
     }
     CommandId idOf(const Command& command) const { return static_cast<CommandId>(&command - commands.data()); }
     bool runs(ProcessId process) const { return !processes[process].isClaim || process == claim; }
+    /// Whether any command has a check.
+    bool canFail() const;
     bool counts(const Statement& check) const {
         return reportsAssertions || faults[check.fault].kind != Fault::Kind::Assertion;
     }
