@@ -44,12 +44,17 @@ void CycleSearch::enter(State state, std::optional<std::uint32_t> kind) {
     order_[state] = live_.size();
     roots_.push_back({order_[state], kind.value_or(0)});
     path_.push_back({state, edges_.size()});
-    // The oldest targets are tried first, since they may close a loop.
-    for (std::size_t index = steps.size(); index-- > 0;) {
-        if (const std::uint32_t own = kindOf(state, steps[index]);
-            (marksOfKind_[own].requested & rounds_.back().avoided) == 0) {
-            edges_.push_back({steps[index].to, own});
-        }
+    // The last edge is tried first. Those that move the automaton on come before the others, and old targets, which may
+    // close a loop, before new ones.
+    for (const bool movesOn : {false, true}) {
+        std::for_each(steps.rbegin(), steps.rend(), [&](const Step& step) {
+            if ((step.accepting || step.to.automaton != state.automaton) == movesOn) {
+                if (const std::uint32_t own = kindOf(state, step);
+                    (marksOfKind_[own].requested & rounds_.back().avoided) == 0) {
+                    edges_.push_back({step.to, own});
+                }
+            }
+        });
     }
 }
 

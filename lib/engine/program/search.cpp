@@ -192,7 +192,9 @@ private:
     /// Depth first in one design, a loop or a deep violation shows long before the search of all designs gets there.
     std::optional<Answer> probe(DesignSet designs) {
         if (!probed_ || !space_.contains(designs, *probed_)) {
-            probed_ = nextProbe_ == 0 ? logic::first(space_, designs) : logic::sample(space_, designs, random_);
+            unprobed_ = space_.both(unprobed_, designs) == noDesigns ? designs : space_.both(unprobed_, designs);
+            probed_ = nextProbe_ == 0 ? logic::first(space_, unprobed_) : logic::sample(space_, unprobed_, random_);
+            unprobed_ = space_.minus(unprobed_, space_.only(*probed_));
         }
         const std::size_t explored = family_->explored();
         std::optional<Answer> answer =
@@ -212,6 +214,7 @@ private:
     /// The visits at which one design is next tried alone.
     std::size_t nextProbe_;
     std::optional<logic::Valuation> probed_;
+    DesignSet unprobed_ = noDesigns;
     std::mt19937_64 random_;
     /// How many guards a piece is narrowed by.
     std::size_t cuts_ = 0;
