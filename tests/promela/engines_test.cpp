@@ -59,7 +59,8 @@ Tuning loweredForPrograms(std::uint64_t seed) {
     tuning.programs.looksInTrial = seed % 3 == 0 ? 3 : 4000;
     tuning.programs.looksPerFind = 1;
     tuning.programs.memoryPerEdges = seed % 4 == 1 ? ~std::size_t{0} : 5;
-    tuning.programs.visitsBeforeLoops = seed % 3 * 5;
+    tuning.programs.memoryPerFamily = seed % 9 == 4 ? Budget().memoryLimit() / 2000 : 2;
+tuning.programs.visitsBeforeLoops = seed % 3 * 5;
     tuning.programs.loopGrowth = 2;
     tuning.programs.worthwhileShare = 1;
     tuning.programs.statesBreadthFirst = seed % 3 * 4;
@@ -165,16 +166,17 @@ ltl low { [] (n < 2) })"}});
 }
 
 TEST(ProgramSearches, TakeDesignsInPiecesIfTheyDoNotFitTogether) {
-    // No two designs share a state.
-    const Model model = Model::parse({{"apart.pml", R"(byte k, a, b, sum;
-active proctype p() { sum = k; do :: atomic { a++; sum++ } :: atomic { b++; sum-- } od }
-ltl kept { [] (a + b == 0 || sum == ((k + a - b) & 255)) })"}},
+    // Each design has 256 states, and no two share one.
+    const Model model = Model::parse({{"apart.pml", R"(byte k, a, sum;
+active proctype p() { sum = k; do :: atomic { a++; sum++ } od }
+ltl kept { [] (a == 0 || sum == ((k + a) & 255)) })"}},
                                      {.decisions = {"k=0..39"}});
-    const Result result = check(model, {.properties = {"kept"}, .engine = EngineKind::Explicit, .threads = 1},
-                                {.memoryLimit = std::size_t{100} << 20U})
-                              .results.back();
+    const model::PartialModel& source = model.data().model;
+    const CheckOptions options{.properties = {"kept"}, .engine = EngineKind::Explicit, .threads = 1};
+    const Tuning cramped{.programs = {.memoryPerFamily = Budget().memoryLimit() / 50'000}};
+    const Result result = verdict::Checker(source, options, {}, cramped).run(*verdict::selectProperties(source, options).at(0), verdict::Depth::Table).result;
     EXPECT_EQ(result.verdict, Verdict::True) << result.reason;
-    EXPECT_LT(result.statistics.states, 40U << 16U);
+    EXPECT_LT(result.statistics.states, 40U * 256);
 }
 
 TEST(ProgramSearches, SplitBothOfChironsLists) {
