@@ -2,6 +2,8 @@
 
 #include "api/model_data.hpp"
 #include "engine/explicit/explicit.hpp"
+#include "engine/program/engines.hpp"
+#include "engine/worker.hpp"
 #include "promela/random_program.hpp"
 #include "promela/valuations.hpp"
 #include "support/files.hpp"
@@ -60,7 +62,7 @@ Tuning loweredForPrograms(std::uint64_t seed) {
     tuning.programs.looksPerFind = 1;
     tuning.programs.memoryPerEdges = seed % 4 == 1 ? ~std::size_t{0} : 5;
     tuning.programs.memoryPerFamily = seed % 9 == 4 ? Budget().memoryLimit() / 2000 : 2;
-tuning.programs.visitsBeforeLoops = seed % 3 * 5;
+    tuning.programs.visitsBeforeLoops = seed % 3 * 5;
     tuning.programs.loopGrowth = 2;
     tuning.programs.worthwhileShare = 1;
     tuning.programs.statesBreadthFirst = seed % 3 * 4;
@@ -148,6 +150,55 @@ TEST(RandomPrograms, SearchesFindExactlyTheDesignsWithFairLoops) {
     compareSearches(300, loopingProgram);
 }
 
+/// The designs that fail, by a search that is interrupted after each little work.
+logic::DesignSet failingDespiteInterruptions(const engine::Context& context, std::uint64_t seed) {
+    engine::Worker search(context, engine::makeProgramSearch);
+    logic::DesignSpace& space = context.space;
+    logic::DesignSet left = context.universe;
+    for (std::int64_t work = 1 + seed % 9; left != logic::noDesigns; work += 1 + work / 16) {
+        bool isArmed = false;
+        const Budget budget = Budget().withHook([&] {
+            if (isArmed) {
+                throw Interrupted("the turn is over");
+            }
+        });
+        budget.check();
+        budget.tick(std::max<std::int64_t>(Budget::workBetweenChecks - work, 0));
+        isArmed = work < Budget::workBetweenChecks;
+        const engine::Answer answer = search.ask(left, budget);
+        if (answer.kind == engine::Answer::Kind::Violated) {
+            left = space.minus(left, space.either(answer.failing, space.only(answer.trace.design)));
+        } else if (answer.settled() || !isArmed) {
+            break;
+        }
+    }
+    return space.minus(context.universe, left);
+}
+
+TEST(RandomPrograms, InterruptedSearchesLoseNothing) {
+    const auto test = [](const RandomProgram& program, std::uint64_t seed) {
+        const Model model = program.load();
+        if (!hasAtMost(model, 500)) {
+            return std::string();
+        }
+        const CheckOptions options = askingAll(model, seed);
+        const Failures truth = plainFailures(program, options);
+        verdict::Checker checker(model.data().model, options, {}, loweredForPrograms(seed));
+        for (const model::Property& property : model.data().model.properties) {
+            const engine::Task task(checker.network(), property, options);
+            const logic::DesignSet failing = failingDespiteInterruptions(checker.contextOf(task), seed);
+            for (const Design& design : RandomProgram::designs()) {
+                if (checker.designs().space.contains(failing, valuationOf(model, design)) !=
+                    truth.at(property.name).contains(design)) {
+                    return fmt::format("{} is wrong in {}", property.name, design);
+                }
+            }
+        }
+        return std::string();
+    };
+    forEachProgram(60, test, loopingProgram);
+}
+
 TEST(ProgramSearches, FindADeepViolationInAnEndlessFamily) {
     const Model model = Model::parse({{"deep.pml", R"(typedef features { bool A } features f; int n[4];
 active [4] proctype p() { do :: n[_pid]++; assert(n[0] + n[1] + n[2] + n[3] < 500 + f.A) od })"}});
@@ -174,7 +225,9 @@ ltl kept { [] (a == 0 || sum == ((k + a) & 255)) })"}},
     const model::PartialModel& source = model.data().model;
     const CheckOptions options{.properties = {"kept"}, .engine = EngineKind::Explicit, .threads = 1};
     const Tuning cramped{.programs = {.memoryPerFamily = Budget().memoryLimit() / 50'000}};
-    const Result result = verdict::Checker(source, options, {}, cramped).run(*verdict::selectProperties(source, options).at(0), verdict::Depth::Table).result;
+    const Result result = verdict::Checker(source, options, {}, cramped)
+                              .run(*verdict::selectProperties(source, options).at(0), verdict::Depth::Table)
+                              .result;
     EXPECT_EQ(result.verdict, Verdict::True) << result.reason;
     EXPECT_LT(result.statistics.states, 40U * 256);
 }
