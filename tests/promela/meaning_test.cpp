@@ -110,6 +110,12 @@ TEST(PromelaMeaning, ALoopMayAvoidTheRequestOfAPremise) {
     }
 }
 
+TEST(PromelaMeaning, AtomicSequencesMayHandControlRoundForEver) {
+    EXPECT_EQ(verdictsOf(parsePromela("chan r = [0] of { bit }; init { r!0; r?_; assert(false) }\n"
+                                      "active [2] proctype q() { end: do :: atomic { r?_ -> r!1 } od }")),
+              "deadlock True, safety False");
+}
+
 TEST(PromelaMeaning, FairnessIsNoneUnlessAskedFor) {
     const Model model = parsePromela("bit spins, done; active proctype a() { do :: spins = !spins od }\n"
                                      "active proctype b() { do :: done = 1; progress: skip od } ltl ends { <> done }");

@@ -218,7 +218,9 @@ inline void Machine::take(const Entry& entry, const Word* frame, ProcessId proce
         emit(path);
         return;
     }
-    if (entry.closesLoop && links_.size() > usualTuning.programs.commandsBeforeLoopCheck && !script_) {
+    // An offer may close a loop too, and then control passes to whoever accepts it.
+    const bool mayLoop = entry.closesLoop || entry.channel != none;
+    if (mayLoop && links_.size() > usualTuning.programs.commandsBeforeLoopCheck && !script_) {
         path.designs = notYetSeen(nextTarget(), path);
     }
     if (path.designs != logic::noDesigns) {
