@@ -405,8 +405,8 @@ struct Tuning {
         std::size_t looksPerFind = 30;
         std::size_t restPerTrial = 4;
         /// Designs are searched in pieces if together they take more than one part in so many of the memory.
-std::size_t memoryPerFamily = 2;
-/// Stored edges save time, but may take only one part in so many of the memory.
+        std::size_t memoryPerFamily = 2;
+        /// Stored edges save time, but may take only one part in so many of the memory.
         std::size_t memoryPerEdges = 5;
         /// Each look for loops in all designs costs a good part of the search so far.
         std::size_t visitsBeforeLoops = 4000;

@@ -8,7 +8,7 @@ namespace partialmodel::engine {
 /// (Couvreur, 1999), so it finds a loop long before it has seen all states. A component with a request that it does not
 /// answer is searched again, without the requesting steps (Duret-Lutz, Poitrenaud and Couvreur, 2009).
 ///
-/// A breadth-first search goes first, and then beside it, since it may never come back to a violation near the start.
+/// It may never come back to a violation near the start. So a breadth-first search goes first, and then beside it.
 class CycleSearch {
 public:
     CycleSearch(const Context& context, logic::Valuation design);

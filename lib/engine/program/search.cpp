@@ -165,7 +165,8 @@ private:
     std::optional<Answer> searchFamily(DesignSet designs) {
         const auto hasFailed = [&] { return space_.both(family_->failing(), designs) != noDesigns; };
         const auto goesOn = [&] {
-            return !family_->finished() && family_->bytes() <= context_.budget().memoryLimit() / tuning_.memoryPerFamily;
+            return !family_->finished() &&
+                   family_->bytes() <= context_.budget().memoryLimit() / tuning_.memoryPerFamily;
         };
         const auto proceed = [&](std::size_t visits) {
             family_->proceed(std::min(visits, context_.tuning().search.statesPerTurn));
