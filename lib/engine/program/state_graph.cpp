@@ -101,7 +101,7 @@ bool StateGraph::collectEdges(std::uint32_t level) {
         if (links[index].isEnd) {
             const auto [target, isNew] = store_.add(chains_.state(index), hashes_[index]);
             if (isNew) {
-                records_.push_back({.level = level});
+                records_.emplace_back().level = level;
             }
             climbs = climbs && (level == 0 || records_[target].level >= level);
             edges_.push_back({target, links[index].designs, isFair_ ? moversOf(index) : 0});
