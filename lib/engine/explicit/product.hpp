@@ -32,7 +32,6 @@ public:
     };
 
     /// Its states are those of a `sibling`, which may be at work on another thread.
-
     Product(const Task& task, logic::Scope& scope, const Product* sibling = nullptr);
 
     std::size_t words() const { return interpreter_.words() + (automaton_ ? 1 : 0); }
@@ -58,7 +57,6 @@ public:
 private:
     DesignSet stopViolates(const Word* state);
     ltl::Automaton::LetterId letterAt(const Word* state, std::optional<model::ActionId> action);
-
     void addFormulaSteps(const Word* state, const model::Interpreter::Successor& successor, std::uint32_t index);
 
     const Task& task_;

@@ -12,13 +12,7 @@ CycleSearch::CycleSearch(const Context& context, logic::Valuation design)
 std::uint32_t CycleSearch::kindOf(State from, const Step& step) {
     const std::uint32_t kind = product_.kindOf(from, step);
     for (const GraphProduct::Duties& duties : std::span(product_.dutiesByKind()).subspan(marksOfKind_.size())) {
-        Marks& marks = marksOfKind_.emplace_back();
-        for (std::size_t duty = 0; duty < duties.size(); ++duty) {
-            const std::uint64_t bit = std::uint64_t{1} << duty;
-            marks.requested |= duties[duty].requests != logic::noDesigns ? bit : 0;
-            marks.responded |= duties[duty].responds != logic::noDesigns ? bit : 0;
-            alwaysRequested_ |= product_.isAlwaysRequested(duty) ? bit : 0;
-        }
+        alwaysRequested_ &= marksOfKind_.emplace_back(GraphProduct::marksOf(duties)).requested;
     }
     return kind;
 }

@@ -25,11 +25,7 @@ public:
 private:
     using State = GraphProduct::State;
     using Step = GraphProduct::Step;
-    /// A bit for each duty. The lowest is the automaton's acceptance.
-    struct Marks {
-        std::uint64_t requested = 0;
-        std::uint64_t responded = 0;
-    };
+    using Marks = GraphProduct::Marks;
     struct Edge {
         State to;
         std::uint32_t kind;
@@ -73,7 +69,8 @@ private:
     /// The states that the breadth-first search may expand before the other goes on.
     std::size_t shallowStates_;
     std::vector<Marks> marksOfKind_;
-    std::uint64_t alwaysRequested_ = 0;
+    /// By every kind of step so far, and so by every step of a finished component.
+    std::uint64_t alwaysRequested_ = ~std::uint64_t{0};
     /// For each state: 0 until it is visited, then its place in `live_` from 1, and at last `done` or `again`.
     ProductMap<std::uint32_t> order_;
     std::vector<State> live_;

@@ -28,20 +28,14 @@ void FairCycles::keepPromisingComponents() {
     const lts::Classes components = lts::tauComponents(skeleton, space_.budget());
     std::erase_if(edges_, [&](const Edge& edge) { return components.of[edge.from] != components.of[edge.to]; });
 
-    std::vector<std::uint64_t> responsesOfKind;
+    std::vector<GraphProduct::Marks> marksOfKind;
     std::uint64_t alwaysRequested = ~std::uint64_t{0};
     for (const GraphProduct::Duties& duties : duties_) {
-        std::uint64_t requests = 0;
-        std::uint64_t& responses = responsesOfKind.emplace_back();
-        for (std::size_t duty = 0; duty < duties.size(); ++duty) {
-            requests |= duties[duty].requests == logic::allDesigns ? std::uint64_t{1} << duty : 0;
-            responses |= duties[duty].responds != noDesigns ? std::uint64_t{1} << duty : 0;
-        }
-        alwaysRequested &= requests;
+        alwaysRequested &= marksOfKind.emplace_back(GraphProduct::marksOf(duties)).requested;
     }
     std::vector<std::uint64_t> unmet(components.count, alwaysRequested);
     for (const Edge& edge : edges_) {
-        unmet[components.of[edge.from]] &= ~responsesOfKind[edge.kind];
+        unmet[components.of[edge.from]] &= ~marksOfKind[edge.kind].responded;
     }
     std::erase_if(edges_, [&](const Edge& edge) { return unmet[components.of[edge.from]] != 0; });
 }

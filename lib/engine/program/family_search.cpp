@@ -83,7 +83,6 @@ void FamilySearch::visit(StateGraph::Node node) {
         if (arrivals == nullptr || !arrivals->isWaiting) {
             continue;
         }
-
         if (const DesignSet designs = space_.both(arrivals->reached, open_); designs != noDesigns) {
             std::ranges::for_each(product_->expand(state, designs), [&](const auto& step) { arrive(step); });
             fail(product_->violating());
@@ -129,7 +128,7 @@ FairCycles FamilySearch::graphAfterAcceptance() {
         return number - 1;
     };
     const auto isExplored = [&](GraphProduct::State state) {
-        const Arrivals* arrivals = state.automaton < arrivals_.layers() ? arrivals_.find(state) : nullptr;
+        const Arrivals* arrivals = arrivals_.find(state);
         return arrivals != nullptr && arrivals->reached != noDesigns && product_->graph().isExpanded(state.node);
     };
     for (StateGraph::Node node = 0; node < product_->states(); ++node) {

@@ -140,8 +140,13 @@ GraphProduct::Duties GraphProduct::dutiesOf(State from, const Step& step) {
     return duties;
 }
 
-bool GraphProduct::isAlwaysRequested(std::size_t duty) const {
-    return duty > premises_.size() ? task_.fairness() == Fairness::Weak : duty == 0 || !premises_[duty - 1].settles;
+GraphProduct::Marks GraphProduct::marksOf(const Duties& duties) {
+    Marks marks;
+    for (std::size_t duty = 0; duty < duties.size(); ++duty) {
+        marks.requested |= duties[duty].requests == allDesigns ? std::uint64_t{1} << duty : 0;
+        marks.responded |= duties[duty].responds != noDesigns ? std::uint64_t{1} << duty : 0;
+    }
+    return marks;
 }
 
 } // namespace partialmodel::engine

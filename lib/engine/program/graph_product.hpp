@@ -29,6 +29,12 @@ public:
     };
     /// For the automaton's acceptance, each premise of the formula, and fairness to each thread.
     using Duties = std::vector<Duty>;
+    /// A bit for each duty that all designs request, and for each to which some design responds.
+    struct Marks {
+        std::uint64_t requested = 0;
+        std::uint64_t responded = 0;
+    };
+    static Marks marksOf(const Duties& duties);
 
     /// It does not do fair choice, nor more duties than a word has bits.
     static bool applies(const Task& task);
@@ -50,8 +56,6 @@ public:
     /// Steps of one kind have the same duties. The kinds are numbered from 0.
     std::uint32_t kindOf(State from, const Step& step);
     const std::vector<Duties>& dutiesByKind() const { return duties_; }
-    /// Whether every step makes the request of a duty.
-    bool isAlwaysRequested(std::size_t duty) const;
 
     StateGraph& graph() { return graph_; }
     std::size_t states() const { return graph_.store().size(); }
@@ -89,15 +93,15 @@ class ProductMap {
 public:
     /// The reference lasts until the next call.
     Value& operator[](GraphProduct::State state) {
-        if (state.automaton >= layers_.size() || state.node >= layers_[state.automaton].size()) {
+        if (find(state) == nullptr) {
             grow(state);
         }
         return layers_[state.automaton][state.node];
     }
     /// Null for most states that were never asked for.
     Value* find(GraphProduct::State state) {
-        std::vector<Value>& layer = layers_[state.automaton];
-        return state.node < layer.size() ? &layer[state.node] : nullptr;
+        const bool isThere = state.automaton < layers_.size() && state.node < layers_[state.automaton].size();
+        return isThere ? &layers_[state.automaton][state.node] : nullptr;
     }
     std::uint32_t layers() const { return layers_.size(); }
     std::size_t bytes() const { return bytes_; }
